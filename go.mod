@@ -1,0 +1,3 @@
+module fullrestrict
+
+go 1.26
