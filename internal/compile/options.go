@@ -13,4 +13,11 @@ type Options struct {
 	NoNoaliasArguments bool
 	// Dialect stops after annotate (-ffull-restrict-ir).
 	Dialect bool
+	// Types, if not nil, supplies types that the debug info leaves out. It
+	// costs a run of the front end, so call it at most once, and only on
+	// meeting a declared-only class or an external global. It returns the IR
+	// of the same source with every class described, followed by a global
+	// __fullrestrict_extern_<i> that points to the type of the symbol
+	// externs[i], for each one that can be named.
+	Types func(externs []string) ([]byte, error)
 }

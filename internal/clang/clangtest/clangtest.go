@@ -1,0 +1,56 @@
+// Package clangtest gives tests the clangs to run against, and the command.
+package clangtest
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"fullrestrict/internal/clang"
+)
+
+// All returns the clangs that CI tests with, oldest first, or those named in
+// FULLRESTRICT_TEST_CLANGS. A missing one fails the test.
+func All(t testing.TB) []*clang.Clang {
+	t.Helper()
+	var all []*clang.Clang
+	for name := range strings.FieldsSeq(cmp.Or(os.Getenv("FULLRESTRICT_TEST_CLANGS"), "clang-14 clang-16 clang-19 clang-22")) {
+		c, err := clang.Named(name)
+		if err != nil {
+			t.Fatalf("%v (make test installs what the tests need)", err)
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
+// Newest returns the last of All.
+func Newest(t testing.TB) *clang.Clang {
+	t.Helper()
+	all := All(t)
+	return all[len(all)-1]
+}
+
+// Each runs test as a parallel subtest for each of All.
+func Each(t *testing.T, test func(t *testing.T, c *clang.Clang)) {
+	t.Helper()
+	for _, c := range All(t) {
+		t.Run(filepath.Base(c.Path), func(t *testing.T) {
+			t.Parallel()
+			test(t, c)
+		})
+	}
+}
+
+// Build builds the fullrestrict command and its two links in dir, and returns
+// the command's path. Call it once, from TestMain.
+func Build(dir string) (string, error) {
+	path := filepath.Join(dir, "fullrestrict")
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", path, "fullrestrict/cmd/fullrestrict")
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	cmd.Stderr = os.Stderr
+	return path, cmp.Or(cmd.Run(), os.Symlink("fullrestrict", path+"-cc"), os.Symlink("fullrestrict", path+"-c++"))
+}
