@@ -1,0 +1,47 @@
+PREFIX ?= /usr/local
+BIN ?= bin
+VERSION := $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/fullrestrict/version.go)
+export CGO_ENABLED = 0
+
+.PHONY: build demo test lint bench fuzz install uninstall dist clean
+
+build:
+	go build -trimpath -buildvcs=false -ldflags='-s -w' -o "$(BIN)/fullrestrict" ./cmd/fullrestrict
+	ln -sf fullrestrict "$(BIN)/fullrestrict-cc"
+	ln -sf fullrestrict "$(BIN)/fullrestrict-c++"
+
+# A failure of ours must fail these, not fall back to plain clang.
+demo test bench fuzz: export FULLRESTRICT_STRICT = 1
+
+demo: build setup-demo
+
+test: setup-test
+	FULLRESTRICT_TEST_CLANGS="$${FULLRESTRICT_TEST_CLANGS:-$$(scripts/setup clangs)}" go test -timeout 30m ./...
+
+lint:
+	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "not formatted: $$unformatted"; exit 1; }
+	go vet ./...
+	go tool staticcheck ./...
+
+bench: build setup-bench
+
+fuzz: build setup-fuzz
+
+setup-%:
+	@scripts/setup $*
+
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/doc/fullrestrict"
+	install -m 755 "$(BIN)/fullrestrict" "$(DESTDIR)$(PREFIX)/bin/"
+	ln -sf fullrestrict "$(DESTDIR)$(PREFIX)/bin/fullrestrict-cc"
+	ln -sf fullrestrict "$(DESTDIR)$(PREFIX)/bin/fullrestrict-c++"
+	cp -R LICENSE *.md docs "$(DESTDIR)$(PREFIX)/share/doc/fullrestrict/"
+
+uninstall:
+	cd "$(DESTDIR)$(PREFIX)" && rm -rf bin/fullrestrict bin/fullrestrict-cc bin/fullrestrict-c++ share/doc/fullrestrict
+
+dist:
+	@scripts/dist $(VERSION) $(PLATFORMS)
+
+clean:
+	rm -rf bin build dist
