@@ -1,0 +1,50 @@
+package bench
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"fullrestrict/internal/corpus"
+	"fullrestrict/internal/harness"
+)
+
+// programs builds each real program once with each compiler, and times its
+// workload. The two builds must compute the same.
+func programs(b *Bench) error {
+	rows := [][]string{{"", "build", b.Clang.Name, "ratio", "run", b.Clang.Name, "ratio"}}
+	for _, recipe := range corpus.Recipes {
+		if !b.Only.MatchString(recipe.Name) {
+			continue
+		}
+		var builds [2]*corpus.Build
+		for i, cc := range []harness.Compiler{b.Ours, b.Clang} {
+			var err error
+			if builds[i], err = recipe.Build(cc, "", filepath.Join(b.Scratch, fmt.Sprint(i))); err != nil {
+				return err
+			}
+		}
+		runs, err := b.Best(len(builds), func(i int) (float64, error) {
+			out, err := builds[i].Shell(recipe.Workload)
+			return out.CPU.Seconds(), err
+		})
+		if err != nil {
+			return err
+		}
+		var results [2]harness.Outcome
+		for i, build := range builds {
+			if results[i], err = build.Shell(recipe.Result); err != nil {
+				return err
+			}
+		}
+		if results[0].Stdout != results[1].Stdout {
+			return fmt.Errorf("%s computes\n%sbut built by clang\n%s", recipe.Name, results[0].Stdout, results[1].Stdout)
+		}
+		ours, clangs := builds[0].Made.CPU.Seconds(), builds[1].Made.CPU.Seconds()
+		rows = append(rows, []string{
+			recipe.Name,
+			Number(ours), Number(clangs), Number(ours / clangs),
+			Number(runs[0]), Number(runs[1]), Number(runs[0] / runs[1]),
+		})
+	}
+	return b.Table(rows)
+}
