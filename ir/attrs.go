@@ -45,7 +45,6 @@ func (as Attrs) Without(names ...string) string {
 func (m *Module) Attrs(text string) Attrs {
 	list, known := m.attrs[text]
 	if !known && text != "" {
-		m.attrs[text] = nil // a group may name itself
 		list, _ = m.splitAttrs(text)
 		list = slices.Clip(list)
 		m.attrs[text] = list
@@ -82,7 +81,9 @@ func (l *lexer) attribute() {
 	case l.tok == '(':
 		l.skipGroup()
 	case l.accept('='):
-		l.next()
+		if !l.accept(tokString) {
+			l.take(tokNumber, "the attribute's value")
+		}
 	case l.tok == tokNumber && (name == "align" || name == "cc"),
 		l.tok == tokString && (name == "section" || name == "partition" || name == "gc" || name == "code_model"):
 		l.next()

@@ -77,6 +77,8 @@ func (in Intrinsic) String() string {
 // IsDialect reports whether the intrinsic is one of the five that stock LLVM lacks.
 func (in Intrinsic) IsDialect() bool { return in >= NoAliasDecl && in <= CopyGuard }
 
+func (in Intrinsic) isKnown() bool { return in > OtherIntrinsic }
+
 // Intrinsic returns the intrinsic that v calls.
 func (v *Value) Intrinsic() Intrinsic {
 	if v.Op != OpCall || v.Callee().Op != OpGlobal {

@@ -74,9 +74,9 @@ func (l *Layout) Sized(t *Type) bool {
 	switch t.Kind {
 	case KindInt, KindFloat, KindPointer:
 		return true
-	case KindArray, KindVector:
-		return !t.Scalable && l.Sized(t.Elem)
-	case KindStruct:
+	case KindVector:
+		return !t.Scalable
+	case KindArray, KindStruct:
 		return l.structOf(t) != nil
 	}
 	return false
@@ -87,10 +87,7 @@ func (l *Layout) StoreSize(t *Type) int64 {
 	if !l.Sized(t) {
 		return 0
 	}
-	switch t.Kind {
-	case KindArray:
-		return t.Len * l.Size(t.Elem)
-	case KindStruct:
+	if t.IsAggregate() {
 		return l.structOf(t).size
 	}
 	return (l.Bits(t) + 7) / 8
@@ -115,9 +112,7 @@ func (l *Layout) Align(t *Type) int64 {
 	switch t.Kind {
 	case KindPointer:
 		return l.pointer(t).align
-	case KindArray:
-		return l.Align(t.Elem)
-	case KindStruct:
+	case KindArray, KindStruct:
 		if s := l.structOf(t); s != nil {
 			return s.align
 		}
@@ -176,7 +171,10 @@ func (l *Layout) listedOrNatural(kind byte, width int64) int64 {
 	return 1 << min(bits.Len64(uint64(max((width+7)/8, 1)-1)), 32)
 }
 
-// structOf lays a struct out, and returns nil if it is not sized.
+// maxObject bounds the size of a sized type, so that sums of sizes and offsets cannot overflow.
+const maxObject = 1 << 56
+
+// structOf lays a struct or an array out, and returns nil if it is not sized.
 func (l *Layout) structOf(t *Type) *structLayout {
 	s, known := l.structs[t]
 	if known || t.Opaque {
@@ -184,8 +182,15 @@ func (l *Layout) structOf(t *Type) *structLayout {
 	}
 	l.structs[t] = nil
 	s = &structLayout{scalarLayout: scalarLayout{align: 1}}
+	if t.Kind == KindArray {
+		if !l.Sized(t.Elem) || t.Len > maxObject/max(l.Size(t.Elem), 1) {
+			return nil
+		}
+		s.size, s.align, l.structs[t] = t.Len*l.Size(t.Elem), l.Align(t.Elem), s
+		return s
+	}
 	for _, field := range t.Fields {
-		if !l.Sized(field) {
+		if !l.Sized(field) || s.size > maxObject {
 			return nil
 		}
 		if !t.Packed {

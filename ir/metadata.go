@@ -14,9 +14,11 @@ type Node struct {
 	start    int32 // where its definition starts in the text; 0 for a new node
 	distinct bool
 	parsed   bool
-	kind     string
-	text     string // of an inline node
-	fields   []Field
+	// scopeList is set once the verifier has found it to be a list of scopes.
+	scopeList bool
+	kind      string
+	text      string // of an inline node
+	fields    []Field
 }
 
 // A Field is an element of a tuple or a field of a record.

@@ -22,6 +22,7 @@ type Module struct {
 	globals   map[string]*Global
 	types     map[string]*Type
 	pointers  map[*Type]*Type
+	typeBytes int // the length of all types' texts
 	structs   []*Type
 	constants map[constKey]*Value
 	groups    map[string]string // attribute groups, by number

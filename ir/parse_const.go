@@ -1,6 +1,10 @@
 package ir
 
-import "strconv"
+import (
+	"errors"
+	"strconv"
+	"strings"
+)
 
 // constantWords holds the keywords, other than opcodes, that start a constant.
 var constantWords = map[string]Op{
@@ -60,9 +64,19 @@ func (p *parser) checkNumber(t *Type) {
 	for i := range len(digits) {
 		integer = integer && isDigit(digits[i])
 	}
-	if t.Kind != KindInt && t.Kind != KindFloat || integer != (t.Kind == KindInt) {
+	if integer && t.Kind != KindInt || !integer && (t.Kind != KindFloat || !isFloat(p.text)) {
 		p.expected("a value of type " + t.text)
 	}
+}
+
+// isFloat reports whether text is a decimal fraction, or the bits of a float in hexadecimal.
+func isFloat(text string) bool {
+	if bits, ok := strings.CutPrefix(text, "0x"); ok {
+		bits = strings.TrimLeft(bits, "KLMHR")
+		return bits != "" && strings.Trim(bits, "0123456789ABCDEFabcdef") == ""
+	}
+	_, err := strconv.ParseFloat(text, 64)
+	return strings.Contains(text, ".") && !errors.Is(err, strconv.ErrSyntax)
 }
 
 func (p *parser) constant(t *Type) *Value {
@@ -83,10 +97,10 @@ func (p *parser) constant(t *Type) *Value {
 	case opByName[p.text].IsPure():
 		p.constantExpression(&c)
 	default:
-		p.constantWord(&c)
-	}
-	if c.Op == OpNull && !t.IsPointer() || c.Op == OpInt && t != I1 {
-		p.failAt(pos, p.since(start)+" is not a value of type "+t.text)
+		word := p.text
+		if p.constantWord(&c); !wordFits(word, &c) {
+			p.failAt(pos, "expected a value of type "+t.text)
+		}
 	}
 	c.Text = p.since(start)
 	p.leave()
@@ -94,6 +108,26 @@ func (p *parser) constant(t *Type) *Value {
 		return &Value{Op: OpConst, Type: t, Text: c.Text}
 	}
 	return p.m.constant(&c)
+}
+
+// wordFits reports whether a constant that starts with a word can have the type of c.
+func wordFits(word string, c *Value) bool {
+	switch t := c.Type; word {
+	case "undef", "poison", "zeroinitializer":
+		return t != Label && t != Metadata && t.Kind != KindVoid && t.Kind != KindFunc
+	case "true", "false":
+		return t == I1
+	case "none":
+		return t == Token
+	case "c":
+		return t.Kind == KindArray && t.Elem == I8
+	case "splat":
+		return t.Kind == KindVector && len(c.Args) == 1 && c.Args[0].Type == t.Elem
+	}
+	if isHexInt(word) {
+		return c.Type.Kind == KindInt
+	}
+	return c.Type.IsPointer()
 }
 
 func (p *parser) constantWord(c *Value) {
@@ -227,6 +261,8 @@ func (p *parser) constantExpression(c *Value) {
 	switch {
 	case len(c.Args) == 0:
 		p.failAt(pos, "the expression has no operand")
+	case c.Op.IsCast() && (len(c.Args) > 1 || !canCast(c.Op, c.Args[0].Type, c.Type)):
+		p.failAt(pos, c.Op.String()+" cannot turn "+c.Args[0].Type.text+" into "+c.Type.text)
 	case c.Op == OpGEP && !p.top:
 		if t := p.gepType(c.Elem, c.Args, pos); t != c.Type {
 			p.failAt(pos, "expected a value of type "+c.Type.text+", not "+t.text)
@@ -247,11 +283,14 @@ func (p *parser) gepType(elem *Type, args []*Value, pos Pos) *Type {
 
 func (m *Module) gepType(elem *Type, args []*Value) *Type {
 	shape := args[0].Type
-	if base := shape.Scalar(); !base.IsPointer() || base.Elem != nil && base.Elem != elem {
+	if base := shape.Scalar(); !base.IsPointer() || base.Elem != nil && base.Elem != elem || !elem.isStorable() && len(args) > 1 {
 		return nil
 	}
 	for i, index := range args[1:] {
 		if index.Type.Kind == KindVector {
+			if shape.Kind == KindVector && !sameShape(shape, index.Type) {
+				return nil
+			}
 			shape = index.Type
 		}
 		if i > 0 {

@@ -299,6 +299,9 @@ func (p *bodyParser) debugRecord(v *Value) {
 }
 
 func (p *bodyParser) checkDebug(v *Value) {
+	if v.Text == "label" && (len(p.stack) != 1 || p.stack[0].Node == nil) {
+		p.failAt(v.Pos, "a debug label takes one node")
+	}
 	if v.Text != "label" && (len(p.stack) < 3 || p.stack[1].Node == nil || p.stack[2].Node == nil) {
 		p.failAt(v.Pos, "a debug record takes a value, a variable and an expression")
 	}

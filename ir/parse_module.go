@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,7 +15,7 @@ func ParseString(name, text string) (*Module, error) {
 	if len(text) > MaxSize {
 		return nil, &Error{File: name, Message: "the module is larger than " + strconv.Itoa(MaxSize) + " bytes"}
 	}
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
+	text = strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"), "\r", "\n")
 	m := &Module{
 		Name: name, Layout: newLayout(""), TypedPointers: !spellsPtr(text), src: text,
 		globals: map[string]*Global{}, types: map[string]*Type{}, pointers: map[*Type]*Type{},
@@ -84,6 +85,9 @@ func (m *Module) parseTop() (err error) {
 		p.failAt(first, name+" is never defined")
 	}
 	p.checkStructs()
+	for _, f := range p.unchecked {
+		f.Revert()
+	}
 	return nil
 }
 
@@ -93,12 +97,14 @@ func (p *parser) topWord() {
 		p.function()
 	case p.acceptWord("attributes"):
 		number := p.take(tokHash, "an attribute group")
-		if p.expect('='); p.tok != '{' {
-			p.expected("'{'")
+		p.expect('=')
+		p.expect('{')
+		start := p.start
+		for p.tok == tokWord || p.tok == tokString {
+			p.attribute()
 		}
-		start := p.end
-		p.skipGroup()
-		p.m.groups[number] = p.src[start : p.prevEnd-1]
+		p.m.groups[number] = p.since(start)
+		p.expect('}')
 	case p.acceptWord("source_filename"):
 		p.setting()
 	case p.acceptWord("target"):
@@ -191,6 +197,10 @@ func (p *parser) function() {
 		}
 		f.body = p.start
 		p.skipGroup()
+	}
+	if f.Personality != nil || strings.Contains(f.Attrs, "prefix") || strings.Contains(f.Attrs, "prologue") ||
+		slices.ContainsFunc(f.Meta, func(a Attachment) bool { return a.Node.id < 0 }) {
+		p.unchecked = append(p.unchecked, f)
 	}
 	f.end = p.prevEnd
 	p.m.Funcs = append(p.m.Funcs, f)

@@ -1,9 +1,23 @@
 package ir
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
-// maxIntBits is LLVM's widest integer.
-const maxIntBits = 1 << 23
+// LLVM's own limits.
+const (
+	maxIntBits   = 1 << 23
+	maxAddrSpace = 1<<24 - 1
+	maxLanes     = 1<<32 - 1
+)
+
+// Each type holds its whole text, so nesting and other names for types multiply
+// the bytes of the input. These bound the product.
+const (
+	maxTypeBytes  = 64 << 20 // of all types together, beyond the module's own size
+	maxAliasBytes = 256      // of a type that is no struct and is given a name
+)
 
 // A parser reads one part of a module's text: the top level, a function's body or a metadata node.
 type parser struct {
@@ -13,6 +27,8 @@ type parser struct {
 	// mentions holds where each name that is still undefined was first used.
 	mentions  map[string]Pos
 	structPos []Pos // where each of the module's structs is defined
+	// unchecked holds the functions with a constant in their header, which may name what is defined later.
+	unchecked []*Func
 }
 
 func (m *Module) parserAt(offset int) *parser {
@@ -57,6 +73,8 @@ func (p *parser) typ() *Type {
 	t := p.baseType()
 	for {
 		switch {
+		case p.m.typeBytes > maxTypeBytes+len(p.m.src):
+			p.fail("the module's types are too large: written out, they pass " + strconv.Itoa(maxTypeBytes>>20) + " MiB")
 		case p.tok == '*' || p.at("addrspace"):
 			if t == Void || t == Label || t == Metadata {
 				p.fail("there are no pointers to " + t.text)
@@ -80,7 +98,10 @@ func (p *parser) addrSpace(absent int) int {
 		return absent
 	}
 	p.expect('(')
-	n := p.count()
+	pos, n := p.pos(), p.count()
+	if n > maxAddrSpace {
+		p.failAt(pos, "an address space is a number of 24 bits")
+	}
 	p.expect(')')
 	return int(n)
 }
@@ -111,7 +132,7 @@ func (p *parser) baseType() *Type {
 		}
 		pos := p.pos()
 		n, elem := p.lengthAndElement()
-		if n == 0 || elem.Kind != KindInt && elem.Kind != KindFloat && elem.Kind != KindPointer {
+		if n == 0 || n > maxLanes || elem.Kind != KindInt && elem.Kind != KindFloat && elem.Kind != KindPointer {
 			p.failAt(pos, "a vector holds one or more integers, floats or pointers")
 		}
 		p.expect('>')
@@ -211,19 +232,34 @@ func (p *parser) typeDefinition() {
 	if _, undefined := p.mentions[t.text]; !undefined {
 		p.failAt(pos, t.text+" is defined twice")
 	}
+	usedBefore := p.mentions[t.text] != pos
 	delete(p.mentions, t.text)
 	p.expect('=')
 	p.expectWord("type")
 	if !p.acceptWord("opaque") {
 		body := p.typ()
-		if body.Kind != KindStruct || body.Name != "" {
-			p.m.types[t.text] = body // another name for a type
+		if body.Kind != KindStruct || body.Name != "" { // another name for a type
+			if len(body.text) > maxAliasBytes {
+				p.failAt(pos, "a named type that is no struct can be at most "+strconv.Itoa(maxAliasBytes)+" bytes long")
+			}
+			if usedBefore || body.names(t) {
+				p.failAt(pos, t.text+" is used before its definition, so it must be a struct")
+			}
+			p.m.types[t.text] = body
 			return
 		}
 		t.Opaque, t.Packed, t.Fields = false, body.Packed, body.Fields
 	}
 	p.m.structs = append(p.m.structs, t)
 	p.structPos = append(p.structPos, pos)
+}
+
+// names reports whether the text of t names the given struct.
+func (t *Type) names(named *Type) bool {
+	if t == nil || t.Name != "" {
+		return t == named
+	}
+	return t.Elem.names(named) || slices.ContainsFunc(t.Fields, func(field *Type) bool { return field.names(named) })
 }
 
 // checkStructs refuses a struct that holds itself, or others to a depth past the limit.

@@ -81,11 +81,12 @@ func (m *Module) Rewrite(visit func(*Func) error) ([]byte, error) {
 	return m.renameBlockAddresses(out, labels), nil
 }
 
-// commentStart returns where the line "; Function Attrs:" above an offset starts, or the offset.
+// commentStart returns where the comments that LLVM prints above a function start, or the offset.
 func (m *Module) commentStart(offset, limit int) int {
 	above := strings.TrimSuffix(m.src[limit:offset], "\n")
-	if line := strings.LastIndexByte(above, '\n') + 1; strings.HasPrefix(above[line:], "; Function Attrs:") {
-		return limit + line
+	line := strings.LastIndexByte(above, '\n') + 1
+	if strings.HasPrefix(above[line:], "; Function Attrs:") || above[line:] == "; Unknown intrinsic" {
+		return m.commentStart(limit+line, limit)
 	}
 	return offset
 }

@@ -35,7 +35,17 @@ type Type struct {
 	Fields    []*Type // of a struct, or a function's parameters
 	Name      string  // of a named struct, without the %
 	text      string
+	parts     parts // of an aggregate, once [Type.scan] has run
 }
+
+// parts says what a type is or holds, at any depth.
+type parts uint8
+
+const (
+	scanned parts = 1 << iota
+	pointerPart
+	unsizedPart
+)
 
 // The types that every module shares.
 var (
@@ -83,20 +93,30 @@ func (t *Type) Scalar() *Type {
 }
 
 // HoldsPointer reports whether a value of type t is, or has as a part, a pointer.
-func (t *Type) HoldsPointer() bool {
-	switch t.Kind {
-	case KindPointer:
-		return true
-	case KindArray, KindVector:
-		return t.Elem.HoldsPointer()
-	case KindStruct:
+func (t *Type) HoldsPointer() bool { return t.scan()&pointerPart != 0 }
+
+// isStorable reports whether a value of type t has a place in memory, if only of a size known at run time.
+func (t *Type) isStorable() bool { return t.scan()&unsizedPart == 0 }
+
+// isData reports whether a value of type t can be passed and chosen between.
+func (t *Type) isData() bool { return t != Label && t != Metadata && t != Token }
+
+// scan remembers its answer, since a struct of two like halves, nested n deep, has 2^n parts.
+func (t *Type) scan() parts {
+	switch {
+	case t.Scalar().IsPointer():
+		return pointerPart
+	case t.Opaque || t.Kind == KindVoid || t.Kind == KindFunc || !t.isData():
+		return unsizedPart
+	case t.IsAggregate() && t.parts == 0:
+		if t.parts = scanned; t.Kind == KindArray {
+			t.parts |= t.Elem.scan()
+		}
 		for _, field := range t.Fields {
-			if field.HoldsPointer() {
-				return true
-			}
+			t.parts |= field.scan()
 		}
 	}
-	return false
+	return t.parts
 }
 
 // Index returns the type of element i of an aggregate or a vector, or nil if it has none.
@@ -115,7 +135,7 @@ func (m *Module) intern(t Type) *Type {
 	if known == nil {
 		known = new(Type)
 		*known = t
-		m.types[t.text] = known
+		m.types[t.text], m.typeBytes = known, m.typeBytes+len(t.text)
 	}
 	return known
 }
@@ -150,7 +170,7 @@ func (m *Module) PointerIn(elem *Type, addrSpace int) *Type {
 	t := m.pointers[elem]
 	if t == nil {
 		t = &Type{Kind: KindPointer, Elem: elem, text: elem.text + "*"}
-		m.pointers[elem] = t
+		m.pointers[elem], m.typeBytes = t, m.typeBytes+len(t.text)
 	}
 	return t
 }

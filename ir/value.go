@@ -258,8 +258,14 @@ func (v *Value) Indices() []int64 {
 
 // StripCasts returns the pointer that v is a bitcast of, or v.
 func (v *Value) StripCasts() *Value {
-	for v.Op == OpBitcast && v.Type.IsPointer() && v.Args[0] != v {
-		v = v.Args[0]
+	// Unreachable code may hold a ring of casts. The walk then meets one that goes half as fast.
+	for slow, step := v, 0; v.Op == OpBitcast && v.Type.IsPointer() && v.Args[0].Type.IsPointer(); step++ {
+		if v = v.Args[0]; v == slow {
+			break
+		}
+		if step%2 == 1 {
+			slow = slow.Args[0]
+		}
 	}
 	return v
 }

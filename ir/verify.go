@@ -20,16 +20,25 @@ type verifier struct {
 	m   *Module
 	f   *Func
 	cfg *CFG
+
+	related    []*Value // the calls of intrinsics that name a scope
+	provenance []*Value // the values known to be on the provenance path
+	edgeCounts []int32  // by block ID; all zero between two phis
 }
 
 // Verify checks f, if it is loaded: its blocks, the types of its operands,
-// that definitions dominate uses, and its use of the dialect.
+// that definitions dominate uses, and its use of the dialect. The accessors of
+// intrinsics, such as [Value.Scope], may panic in a function that has not passed.
+//
+// It checks what passes rely on, and leaves attributes, debug information and
+// the intrinsics that it does not know to LLVM's own verifier.
 func (f *Func) Verify() (err error) {
 	if !f.Loaded() {
 		return nil
 	}
 	defer catch(&err)
 	c := &verifier{m: f.Module, f: f}
+	c.header()
 	for _, b := range f.Blocks {
 		c.shape(b)
 	}
@@ -39,22 +48,26 @@ func (f *Func) Verify() (err error) {
 	}
 	for _, b := range f.Blocks {
 		for v := b.first; v != nil; v = v.next {
+			c.operands(v)
 			c.types(v)
 			c.edges(v)
-			c.dominance(v)
+			c.dialect(v)
 		}
 	}
-	for v := range f.Instrs() {
-		c.dialect(v)
-	}
+	c.declarations()
+	c.provenancePath()
 	return nil
 }
 
+func (c *verifier) failAt(pos Pos, message string) {
+	panic(c.m.ErrorAt(pos, message+" (in @"+c.f.Name+")"))
+}
+
 func (c *verifier) fail(v *Value, message string) {
-	if v.Pos == 0 {
+	if v.Pos == 0 { // a pass made it, so it has no line to show
 		message += ": " + NewPrinter(c.f).Instr(v)
 	}
-	panic(c.m.ErrorAt(v.Pos, message+" (in @"+c.f.Name+")"))
+	c.failAt(v.Pos, message)
 }
 
 func (c *verifier) check(ok bool, v *Value, message string) {
@@ -63,48 +76,106 @@ func (c *verifier) check(ok bool, v *Value, message string) {
 	}
 }
 
+func (c *verifier) header() {
+	f := c.f
+	if f.Intrinsic != NotIntrinsic {
+		c.failAt(f.Pos, "an intrinsic cannot have a body")
+	}
+	for _, param := range f.Params {
+		if !param.Type.isData() {
+			c.failAt(param.Pos, "a parameter cannot have the type "+param.Type.text)
+		}
+	}
+	if list := f.Meta.Get(MetaNoAlias); list != nil && (len(list.Fields()) != 1 || !list.isScopeList()) {
+		c.failAt(f.Pos, "a function's !noalias must hold exactly one scope, its unknown scope")
+	}
+}
+
 func (c *verifier) shape(b *Block) {
 	if b.last == nil || !b.last.Op.IsTerminator() {
-		panic(c.m.ErrorAt(b.Pos, "a block of @"+c.f.Name+" has no terminator"))
+		c.failAt(b.Pos, "a block has no terminator")
 	}
 	for v := b.first; v != nil; v = v.next {
 		leading := v.prev == nil || v.prev.Op == OpPhi
 		c.check(leading || v.Op != OpPhi, v, "phis must come first in their block")
 		c.check(leading || !v.Op.IsPad(), v, "only phis may precede an exception pad")
 		c.check(v == b.last || !v.Op.IsTerminator(), v, "a terminator must end its block")
+		for _, target := range v.Targets {
+			if target.Func != c.f || target.first == nil {
+				c.failAt(v.Pos, "a "+v.Op.String()+" names a block that is not in the function")
+			}
+		}
 	}
 }
 
 func (c *verifier) edges(v *Value) {
 	if v.Op == OpPhi {
-		byID := func(a, b *Block) int { return int(a.ID - b.ID) }
-		from, preds := slices.SortedFunc(slices.Values(v.Targets), byID), slices.SortedFunc(slices.Values(c.cfg.Preds(v.Block)), byID)
-		c.check(slices.Equal(from, preds), v, "a phi needs one value for each edge into its block")
+		c.phiEdges(v)
 		return
 	}
-	c.check(!v.Op.IsPad() || c.f.Personality != nil, v, "an exception pad needs a personality")
+	if v.Op.IsPad() {
+		c.check(c.f.Personality != nil, v, "an exception pad needs a personality")
+		c.check(v.Block != c.f.Entry(), v, "the entry block cannot be an exception pad")
+	}
 	for i, target := range v.Targets {
-		c.check(target.Func == c.f && target.first != nil, v, "a target is not in the function")
 		pad := target.first
 		for pad.Op == OpPhi {
 			pad = pad.next
 		}
-		if v.Op == OpInvoke && i == 1 {
+		switch {
+		case v.Op == OpInvoke && i == 1:
 			c.check(pad.Op.IsPad(), v, "an invoke must unwind to an exception pad")
-		} else {
-			c.check(pad.Op != OpLandingPad, v, "only an invoke's unwind edge may reach a landingpad")
+		case v.Op == OpCatchSwitch || v.Op == OpCleanupRet:
+			c.check(pad.Op.IsPad() && pad.Op != OpLandingPad, v, "a funclet must unwind to a funclet's pad")
+		default:
+			c.check(!pad.Op.IsPad(), v, "only an unwind edge may reach an exception pad")
 		}
 	}
 }
 
-func (c *verifier) dominance(v *Value) {
+func (c *verifier) phiEdges(v *Value) {
+	const message = "a phi needs one value for each edge into its block"
+	preds := c.cfg.Preds(v.Block)
+	c.check(len(v.Targets) == len(preds) && len(v.Args) == len(preds), v, message)
+	if c.edgeCounts == nil {
+		c.edgeCounts = make([]int32, c.f.numBlocks)
+	}
+	var twice map[*Block]*Value // the value for each block that has several edges here
+	for _, pred := range preds {
+		c.edgeCounts[pred.ID]++
+	}
+	for i, from := range v.Targets {
+		c.check(c.edgeCounts[from.ID] > 0, v, message)
+		c.check(twice[from] == nil || twice[from] == v.Args[i], v, "a phi has two values for one block")
+		if c.edgeCounts[from.ID]--; c.edgeCounts[from.ID] > 0 {
+			if twice == nil {
+				twice = map[*Block]*Value{}
+			}
+			twice[from] = v.Args[i]
+		}
+	}
+}
+
+// operands checks that each operand may stand where it does, and has a value there.
+func (c *verifier) operands(v *Value) {
 	for i, arg := range v.Args {
+		callee := v.Op.IsCall() && i == len(v.Args)-1
 		switch {
-		case !arg.local || arg.Op == OpArgList:
+		case arg.Op == OpArgList:
+			c.check(v.Op == OpDebug, v, "only a debug record takes a DIArgList")
+		case arg.Op == OpAsm:
+			c.check(callee, v, "inline assembly can only be called")
+		case arg.Op == OpGlobal:
+			c.check(callee || arg.Global.Func == nil || !arg.Global.Intrinsic.isKnown(), v, "an intrinsic can only be called")
+		case !arg.local:
+			if arg.IsUnknownProvenance() && c.onlyAsProvenance(v, i) {
+				c.provenance = append(c.provenance, v)
+			}
 		case arg.Op == OpParam:
-			c.check(slices.Contains(c.f.Params, arg), v, "an operand belongs to another function")
+			params := c.f.Params
+			c.check(int(arg.ID) < len(params) && params[arg.ID] == arg || slices.Contains(params, arg), v, "an operand belongs to another function")
 		case arg.Block == nil || arg.Block.Func != c.f:
-			panic(c.m.ErrorAt(v.Pos, "an operand of a "+v.Op.String()+" in @"+c.f.Name+" is not in the function"))
+			c.failAt(v.Pos, "an operand of a "+v.Op.String()+" is not in the function")
 		case v.Op == OpDebug:
 		case !c.available(arg, v, i):
 			c.fail(v, "operand "+strconv.Itoa(i+1)+" is not defined on every path to its use")
@@ -127,46 +198,4 @@ func (c *verifier) available(def, user *Value, i int) bool {
 	}
 	otherEntry := func(pred *Block) bool { return pred != def.Block && !c.cfg.Dominates(normal, pred) }
 	return c.cfg.Dominates(normal, at.Block) && !slices.ContainsFunc(c.cfg.Preds(normal), otherEntry)
-}
-
-func (c *verifier) types(v *Value) {
-	switch op := v.Op; {
-	case op.IsBinary(), op == OpICmp, op == OpFCmp:
-		c.check(v.Args[0].Type == v.Args[1].Type, v, "the operands must have one type")
-	case op == OpPhi:
-		c.check(!slices.ContainsFunc(v.Args, func(arg *Value) bool { return arg.Type != v.Type }), v, "a phi's values must have its type")
-	case op == OpSelect:
-		c.check(v.Args[0].Type.Scalar() == I1 && v.Args[1].Type == v.Type && v.Args[2].Type == v.Type, v, "a select takes a condition and two values of one type")
-	case op == OpBr:
-		c.check(len(v.Args) == 0 || v.Args[0].Type == I1, v, "a branch's condition must be an i1")
-	case op == OpRet:
-		c.check(len(v.Args) == 0 && c.f.Result() == Void || len(v.Args) == 1 && v.Args[0].Type == c.f.Result(), v, "the function returns another type")
-	case op == OpGEP:
-		c.check(c.m.gepType(v.Elem, v.Args) == v.Type, v, "the operands of getelementptr do not fit its type")
-	case v.AddrIndex() >= 0:
-		addr := v.Addr().Type
-		c.check(addr.IsPointer() && (addr.Elem == nil || addr.Elem == v.AccessType()), v, "the address must point to the type that is accessed")
-	case op.IsCall():
-		c.call(v)
-	}
-}
-
-func (c *verifier) call(v *Value) {
-	sig := v.Call.Sig
-	if f := v.CalledFunc(); f != nil && f.Intrinsic != NotIntrinsic {
-		sig = f.Elem
-	} else if callee := v.Callee(); callee.Op != OpAsm && callee.Type.Elem != nil {
-		sig = callee.Type.Elem
-	}
-	if sig == nil {
-		return
-	}
-	args := v.CallArgs()
-	fits := sig.Kind == KindFunc && sig.Elem == v.Type && (len(args) == len(sig.Fields) || sig.Variadic && len(args) > len(sig.Fields))
-	for i := 0; fits && i < len(sig.Fields); i++ {
-		fits = sig.Fields[i] == args[i].Type || sig.Fields[i] == Metadata && v.Call.ArgAttrs[i] == MetadataOperand
-	}
-	if !fits {
-		c.fail(v, "the call does not fit the callee's type "+sig.text)
-	}
 }

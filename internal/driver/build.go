@@ -52,7 +52,7 @@ func (u *Unit) build(race bool) int {
 	out = debuginfo.Reduce(out, u.job.debugLevel())
 	if u.Flags.Dialect {
 		front.show()
-		if err := publish(u.job.output(), out); err != nil {
+		if err := Publish(u.job.output(), out); err != nil {
 			return report(err)
 		}
 		return 0
@@ -142,7 +142,7 @@ func (s stagedJob) commit() error {
 			discard(file[1])
 		} else if err != nil {
 			return err
-		} else if err := publish(file[1], data); err != nil {
+		} else if err := Publish(file[1], data); err != nil {
 			return err
 		}
 	}

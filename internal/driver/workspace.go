@@ -183,9 +183,9 @@ func failure(err error) Result {
 // report prints an error of our own, and returns the exit code for it.
 func report(err error) int { return failure(err).show() }
 
-// publish writes an output file as clang does: whole or not at all, except
+// Publish writes an output file as clang does: whole or not at all, except
 // that "-" and devices are written in place.
-func publish(path string, data []byte) error {
+func Publish(path string, data []byte) error {
 	if path == "-" {
 		_, err := os.Stdout.Write(data)
 		return err
