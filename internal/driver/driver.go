@@ -15,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"fullrestrict/internal/clang"
@@ -41,7 +42,7 @@ func Main(c *clang.Clang, cxx bool, args []string) int {
 	if spent || !slices.Equal(v.args, words) {
 		v.verbatim = v.args
 	}
-	line := readCommandLine(v.args)
+	line := readCommandLine(v.args, cxx || strings.Contains(filepath.Base(c.Path), "++"))
 	if v.flags.sanitizes() && line.links() {
 		runtime, err := runtimeArguments(c, v.args)
 		if err != nil {
@@ -130,9 +131,9 @@ func (v *invocation) runJobs(work *workspace) (exit int, done bool) {
 			fmt.Fprintln(os.Stderr, "", joinWords(j))
 		}
 		var code int
-		if prospect, ok := prospects[i]; ok {
-			u := &Unit{Flags: v.flags, work: work, job: j, needsTypes: prospect.needsTypes}
-			code = u.build(prospect.race)
+		if verdict, ok := prospects[i]; ok {
+			u := &Unit{Flags: v.flags, clang: v.clang, work: work, job: j, scan: verdict}
+			code = u.build(!v.flags.everyFile() && spareProcessor())
 		} else {
 			code = work.run(context.Background(), process{argv: j, stdin: os.Stdin, direct: true}).show()
 		}
@@ -160,7 +161,7 @@ func (v *invocation) reportJob(j job, code int) int {
 		tool = "assembler"
 	}
 	name, hint := filepath.Base(v.command[0]), " (use -v to see invocation)"
-	if v.clang.Major < 16 {
+	if v.clang.Major < 17 {
 		name = "clang"
 	}
 	fmt.Fprintf(os.Stderr, "%s: error: %s command failed with exit code %d%s\n", name, tool, code, hint)

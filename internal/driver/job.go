@@ -48,7 +48,13 @@ var (
 
 // width returns how many words at j[i:] match one of the patterns.
 func (j job) width(i int, patterns []string) int {
+	if len(j[i]) < 2 || j[i][0] != '-' {
+		return 0
+	}
 	for _, pattern := range patterns {
+		if pattern[1] != j[i][1] && pattern[1] != '*' {
+			continue
+		}
 		stem := pattern[:len(pattern)-1]
 		switch last := pattern[len(stem)]; {
 		case last == ' ' && j[i] == stem && i+1 < len(j):
@@ -90,6 +96,26 @@ func (j job) last(patterns ...string) string {
 	return ""
 }
 
+// values returns the value of each option that matches: the next word, or what
+// follows the prefix.
+func (j job) values(patterns ...string) (values []string) {
+	_, matched := j.split(patterns)
+	for i := 0; i < len(matched); i++ {
+		if matched.width(i, patterns) == 2 {
+			i++
+			values = append(values, matched[i])
+			continue
+		}
+		for _, pattern := range patterns {
+			if value, ok := strings.CutPrefix(matched[i], pattern[:len(pattern)-1]); ok {
+				values = append(values, value)
+				break
+			}
+		}
+	}
+	return values
+}
+
 func (j job) has(patterns ...string) bool { return j.last(patterns...) != "" }
 func (j job) value(option string) string  { return j.last(option + " ") }
 
@@ -116,7 +142,7 @@ func (j job) optimises() bool {
 func (j job) debugLevel() debuginfo.Level {
 	switch strings.TrimPrefix(j.last("-debug-info-kind=*"), "-debug-info-kind=") {
 	case "":
-		if j.has(remarkRequests...) || j.has("-opt-record-*", "-fprofile-sample-use=*", "-fmemory-profile-use=*") {
+		if j.has(remarkRequests...) || j.has("-opt-record-*", "-stack-usage-file", "-fprofile-sample-use=*", "-fmemory-profile-use=*") {
 			return debuginfo.Locations
 		}
 		return debuginfo.None

@@ -1,34 +1,172 @@
 package driver
 
-type commandLine struct{ args job }
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
 
-func readCommandLine(args []string) commandLine { return commandLine{args} }
+	"fullrestrict/internal/cache"
+	"fullrestrict/internal/scan"
+)
 
-func (l commandLine) stopsEarly() bool {
-	return l.args.has("-E", "-M", "-MM", "-fsyntax-only", "-###", "--version", "--help", "-help", "-print-*", "--print-*", "-dumpversion", "-dumpmachine")
-}
-
-func (l commandLine) links() bool {
-	return !l.stopsEarly() && !l.args.has("-c", "-S", "-r", "--precompile") && len(l.args.without("-*")) > 0
-}
-
+// nothingToGain decides, without starting clang, that clang alone will do. When
+// it cannot tell, prospects decides from clang's own reading of the command.
 func (v *invocation) nothingToGain(line commandLine) bool {
-	return line.stopsEarly() || !v.flags.everyFile() && (v.flags.Off || !line.args.optimises())
+	switch {
+	case line.stopsEarly:
+		return true
+	case len(line.sources) == 0 && !line.unfamiliar:
+		return true
+	case v.flags.everyFile():
+		return false
+	case v.flags.Off:
+		return true
+	case line.unfamiliar || os.Getenv("CCC_OVERRIDE_OPTIONS") != "":
+		return false
+	case !line.options.optimises():
+		return true
+	}
+	for _, source := range line.sources {
+		if source.language == "ir" {
+			continue
+		}
+		defaults, err := v.defaults(line, source)
+		if err != nil || scanJob(slices.Concat(line.options, defaults, job{"-x", source.language, source.path})).Matters {
+			return false
+		}
+	}
+	return true
 }
 
-// A prospect is a job that needs our step.
-type prospect struct {
-	needsTypes bool
-	race       bool
+// defaults returns the preprocessor options that clang adds of its own accord,
+// such as its system directories. They are learnt once for each toolchain.
+func (v *invocation) defaults(line commandLine, source input) (job, error) {
+	language := "c"
+	if strings.HasPrefix(source.language, "c++") {
+		language = "c++"
+	}
+	_, toolchain := line.options.split(toolchainOptions)
+	args := slices.Concat(toolchain, job{"-fsyntax-only", "-x", language, os.DevNull})
+	key := slices.Concat([]string{"defaults", v.clang.Identity}, v.command, args)
+	for _, name := range []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SDKROOT"} {
+		key = append(key, os.Getenv(name))
+	}
+	if toolchain.has("--sysroot*", "--gcc-*", "-B*", "-isysroot*") { // which may be relative
+		cwd, _ := os.Getwd()
+		key = append(key, cwd)
+	}
+	answer, err := cache.Get(key, func() (string, error) {
+		work, err := newWorkspace("")
+		if err != nil {
+			return "", err
+		}
+		defer work.close()
+		p, err := work.plan(v.command, args)
+		if err != nil || len(p.jobs) != 1 {
+			return "", fmt.Errorf("clang has no single job for an empty file: %w", err)
+		}
+		_, options := p.jobs[0].split(slices.Concat(searchOptions, unscannable, []string{"-D ", "-D*", "-include "}))
+		return joinWords(options), nil
+	})
+	return splitWords(answer), err
 }
 
-func (v *invocation) prospects(jobs []job) map[int]prospect {
-	found := map[int]prospect{}
+// searchOptions add include directories, and are listed in the order of search.
+// Those of one pattern's pair keep their order on the command line.
+var searchOptions = []string{
+	"-iquote ", "-iquote*",
+	"-I ", "-I*",
+	"-isystem ", "-isystem*",
+	"-c-isystem ", "-cxx-isystem ",
+	"-internal-isystem ", "-internal-externc-isystem ",
+	"-idirafter ", "-idirafter*",
+}
+
+// unscannable options find headers in ways that the scan does not follow.
+var unscannable = []string{"-F*", "-iframework*", "-ivfsoverlay*", "-vfsoverlay*", "-iprefix*", "-iwithprefix*", "-iwithsysroot*",
+	"-I-", "-remap-file", "-working-directory*", "-fms-compatibility", "-chain-include", "-isystem-after*"}
+
+// scanJob scans the input of a cc1 job, or of options that are spelt like one's.
+func scanJob(j job) scan.Verdict {
+	if j.has(unscannable...) || j.input() == "-" {
+		return scan.Unsure
+	}
+	request := scan.Request{Source: j.input(), CXX: j.isCXX(), Defines: j.values("-D ", "-D*"),
+		Includes: j.without("-include-pch ").values("-include ", "-imacros ", "-include*", "-imacros*")}
+	for _, pch := range j.values("-include-pch ") {
+		// Only by its name can a precompiled header be traced to its source.
+		header := strings.TrimSuffix(strings.TrimSuffix(pch, ".pch"), ".gch")
+		if header == pch {
+			return scan.Unsure
+		}
+		request.Includes = append(request.Includes, header)
+	}
+	for pair := range slices.Chunk(searchOptions, 2) {
+		if pair[0] == "-c-isystem " {
+			if pair = pair[:1]; j.isCXX() {
+				pair = []string{"-cxx-isystem "}
+			}
+		}
+		for _, path := range j.values(pair...) {
+			if hasAnyPrefix(path, "=", "$SYSROOT") || strings.HasSuffix(path, ".hmap") {
+				return scan.Unsure
+			}
+			request.Search = append(request.Search, scan.Directory{
+				Path: path, QuoteOnly: pair[0] == "-iquote ", Standard: pair[0] == "-internal-isystem "})
+		}
+	}
+	// Clang ignores a -I that repeats one of its own directories.
+	standard := j.values("-internal-isystem ", "-internal-externc-isystem ")
+	for i, path := range standard {
+		standard[i] = filepath.Clean(path)
+	}
+	request.Search = slices.DeleteFunc(request.Search, func(d scan.Directory) bool {
+		return !d.Standard && !d.QuoteOnly && slices.Contains(standard, filepath.Clean(d.Path))
+	})
+	return scan.File(request)
+}
+
+// prospects returns the jobs that need our step, by index, with their scans.
+func (v *invocation) prospects(jobs []job) map[int]scan.Verdict {
+	found := map[int]scan.Verdict{}
 	for i, j := range jobs {
-		if j.generatesCode() && (j.isC() || j.isCXX() || j.language() == "ir" && v.flags.SanitizeScopes) &&
-			(v.flags.everyFile() || j.optimises() && !j.isExotic()) {
-			found[i] = prospect{needsTypes: true}
+		if !j.generatesCode() {
+			continue
+		}
+		if j.language() == "ir" && v.flags.SanitizeScopes && !madeBy(jobs[:i], j.input()) {
+			found[i] = scan.Verdict{}
+		}
+		if !j.isC() && !j.isCXX() || !v.flags.everyFile() && (!j.optimises() || j.isExotic()) {
+			continue
+		}
+		verdict := scan.Unsure
+		if !madeBy(jobs[:i], j.input()) {
+			verdict = scanJob(j)
+		}
+		if verdict.Matters || v.flags.everyFile() {
+			found[i] = verdict
 		}
 	}
 	return found
+}
+
+func madeBy(jobs []job, path string) bool {
+	return slices.ContainsFunc(jobs, func(j job) bool { return j.output() == path })
+}
+
+// spareProcessor reports whether a second clang would cost the build nothing:
+// make is not rationing jobs, and Linux counts no more runnable threads, ours
+// among them, than processors.
+func spareProcessor() bool {
+	if strings.Contains(os.Getenv("MAKEFLAGS"), "--jobserver") || runtime.NumCPU() == 1 {
+		return false
+	}
+	load, _ := os.ReadFile("/proc/loadavg")
+	var average float64
+	var running int
+	_, err := fmt.Sscanf(string(load), "%f %f %f %d", &average, &average, &average, &running)
+	return err == nil && running <= runtime.NumCPU()
 }

@@ -14,6 +14,7 @@ import (
 	"fullrestrict/internal/clang"
 	"fullrestrict/internal/compile"
 	"fullrestrict/internal/debuginfo"
+	"fullrestrict/internal/scan"
 )
 
 // A Unit is the compilation of one source file, which can run in two halves.
@@ -21,12 +22,12 @@ type Unit struct {
 	// Flags are our own options from the command line.
 	Flags Flags
 
-	work *workspace
-	job  job
+	clang *clang.Clang
+	work  *workspace
+	job   job
 	// piped is the source, if it came from a pipe and cannot be read again.
 	piped []byte
-	// needsTypes is set if the front half's debug info may lack a restrict.
-	needsTypes bool
+	scan  scan.Verdict
 }
 
 // Open prepares the one C, C++ or IR file that a clang command line compiles,
@@ -56,7 +57,10 @@ func Open(c *clang.Clang, cxx bool, dir string, args []string) (u *Unit, err err
 	if len(jobs) != 1 {
 		return nil, fmt.Errorf("the command compiles %d C or C++ files, where one is needed", len(jobs))
 	}
-	u = &Unit{Flags: flags, work: work, needsTypes: true}
+	u = &Unit{Flags: flags, clang: c, work: work, scan: scan.Unsure}
+	if dir == "" {
+		u.scan = scanJob(jobs[0])
+	}
 	u.job = jobs[0].without(slices.Concat(frontFiles, frontOnly, backFiles)...).writingTo(os.DevNull)
 	return u, u.readPipe()
 }
@@ -83,7 +87,9 @@ func (u *Unit) Options() compile.Options {
 		NoNoaliasArguments: u.Flags.NoNoaliasArguments,
 		Dialect:            u.Flags.Dialect,
 	}
-	if u.needsTypes && u.job.language() != "ir" {
+	// The user's own -g describes only some of a C++ file's classes.
+	homed := u.job.isCXX() && u.job.has("-debug-info-kind=constructor", "-debug-info-kind=limited")
+	if u.job.language() != "ir" && (u.scan.Externs || u.scan.Records && homed) {
 		options.Types = u.types
 	}
 	return options

@@ -1,0 +1,226 @@
+package scan
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"unsafe"
+)
+
+// Past these limits the scan gives up, and clang's front end decides.
+const (
+	maxFiles = 20_000
+	maxBytes = 64 << 20
+)
+
+// A scanner gathers the tokens and macros of everything a compile may read.
+type scanner struct {
+	Request
+	words
+	macros   map[token][]macro
+	main     *file
+	files    []*file
+	byPath   map[string]*file // nil for a path with no file
+	byPlace  map[place]*file
+	searched map[include][]*file
+	bytes    int64
+	confused bool
+}
+
+// A place is a file and the directory where its own includes are looked up.
+type place struct {
+	inode uint64
+	path  string
+}
+
+func newScanner(r Request) *scanner {
+	return &scanner{Request: r, words: newWords(), macros: map[token][]macro{},
+		byPath: map[string]*file{}, byPlace: map[place]*file{}, searched: map[include][]*file{}}
+}
+
+// readAll reads the source and its headers, and reports whether it followed everything.
+func (s *scanner) readAll() bool {
+	var prelude strings.Builder
+	for _, define := range s.Defines {
+		prelude.WriteString("#define " + strings.Replace(define, "=", " ", 1) + "\n")
+	}
+	commandLine := s.lex("./", prelude.String())
+	s.files = append(s.files, commandLine)
+	for _, name := range s.Includes {
+		// A missing one may still exist as a precompiled header.
+		s.confused = s.confused || len(s.resolve(commandLine, include{name: name})) == 0 && !isLibc(name)
+	}
+	if s.Text != nil {
+		s.main = s.lex(s.Source, string(s.Text))
+		s.files = append(s.files, s.main)
+	} else if s.main = s.open(s.Source); s.main == nil {
+		return false
+	}
+	// A macro that names a header may gain definitions from any later file.
+	for known := 0; known < len(s.files) && !s.confused; {
+		known = len(s.files)
+		for i := 0; i < len(s.files) && !s.confused; i++ {
+			s.follow(s.files[i])
+		}
+	}
+	return !s.confused
+}
+
+// follow opens the headers of f. Those named outright need it only once.
+func (s *scanner) follow(f *file) {
+	pending := f.includes
+	f.includes = nil
+	for _, in := range pending {
+		if in.macro != 0 {
+			f.includes = append(f.includes, in)
+		}
+		for _, header := range s.expand(in, 0) {
+			for _, child := range s.resolve(f, header) {
+				if f.children = append(f.children, child); in.nested {
+					child.nested = true
+				}
+			}
+		}
+	}
+}
+
+// expand returns the headers that an #include can name. A macro with no
+// definition names none: the line is in a dead branch, or clang will refuse it.
+func (s *scanner) expand(in include, depth int) (headers []include) {
+	if in.macro == 0 {
+		return []include{in}
+	}
+	if depth > 4 || !in.macro.isName() || strings.HasPrefix(s.spellings[in.macro], "__") && s.macros[in.macro] == nil {
+		s.confused = true // __FILE__, perhaps
+		return nil
+	}
+	for _, m := range s.macros[in.macro] {
+		switch {
+		case m.header.name != "" && !m.functionLike && !(m.header.angled && s.mentionsMacro(m.body)):
+			m.header.next = in.next
+			headers = append(headers, m.header)
+		case len(m.body) == 1 && !m.functionLike:
+			headers = append(headers, s.expand(include{macro: m.body[0], next: in.next}, depth+1)...)
+		default:
+			s.confused = true
+		}
+	}
+	return headers
+}
+
+func (s *scanner) mentionsMacro(ts tokens) bool {
+	for _, t := range ts {
+		if s.macros[t] != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// resolve returns the files that an include in from may read.
+func (s *scanner) resolve(from *file, in include) []*file {
+	if filepath.IsAbs(in.name) {
+		return present(s.open(in.name))
+	}
+	if !in.angled && !in.next {
+		dir, _ := filepath.Split(from.path)
+		if f := s.open(dir + in.name); f != nil {
+			return present(f)
+		}
+	}
+	in.nested = false
+	found, ok := s.searched[in]
+	if !ok {
+		found = s.search(in)
+		s.searched[in] = found
+	}
+	return found
+}
+
+// search returns the first match on the search path, or for #include_next all.
+func (s *scanner) search(in include) (found []*file) {
+	for _, dir := range s.Search {
+		if dir.QuoteOnly && in.angled {
+			continue
+		}
+		path := dir.Path + "/" + in.name
+		if dir.Standard && isStandard(dir.Path, in.name) {
+			if syscall.Access(path, 0) == nil && !in.next {
+				break
+			}
+		} else if f := s.open(path); f != nil {
+			if found = append(found, f); !in.next {
+				break
+			}
+		}
+	}
+	return found
+}
+
+func present(f *file) []*file {
+	if f == nil {
+		return nil
+	}
+	return []*file{f}
+}
+
+// open returns the file at path, reading it the first time, or nil.
+func (s *scanner) open(path string) *file {
+	f, ok := s.byPath[path]
+	if !ok {
+		f = s.read(path)
+		s.byPath[path] = f
+	}
+	return f
+}
+
+func (s *scanner) read(path string) *file {
+	info, err := os.Stat(path)
+	if err != nil || info.IsDir() || path == os.DevNull {
+		return nil
+	}
+	at := place{info.Sys().(*syscall.Stat_t).Ino, filepath.Clean(path)}
+	if f := s.byPlace[at]; f != nil {
+		return f
+	}
+	s.bytes += info.Size()
+	if !info.Mode().IsRegular() || s.bytes > maxBytes || len(s.files) > maxFiles || strings.HasPrefix(path, "/dev/std") {
+		s.confused = true // and a pipe must be left unread
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		s.confused = true
+		return nil
+	}
+	f := s.lex(path, unsafe.String(unsafe.SliceData(data), len(data))) // data is never written again
+	s.byPlace[at] = f
+	s.files = append(s.files, f)
+	return f
+}
+
+// isStandard reports whether a header in one of clang's own search directories
+// belongs to the compiler or a standard library, and has no restrict to gain from.
+func isStandard(dir, name string) bool {
+	if strings.Contains(dir, "/c++/") {
+		return !strings.Contains(name, "valarray") && name != "bits/stdc++.h" && name != "bits/extc++.h"
+	}
+	return strings.Contains(dir, "/clang/") && strings.HasSuffix(dir, "/include") || isLibc(name)
+}
+
+// libc names the headers of ISO C and POSIX, and common extensions.
+const libc = " aio alloca assert byteswap complex cpio ctype dirent dlfcn elf endian err errno error execinfo fcntl " +
+	"features fenv float fmtmsg fnmatch ftw getopt glob grp iconv ifaddrs inttypes iso646 langinfo libgen libintl " +
+	"limits link locale malloc math memory monetary mqueue netdb nl_types paths poll pthread pwd regex sched search " +
+	"semaphore setjmp signal spawn stdalign stdarg stdatomic stdbit stdbool stddef stdint stdio stdlib stdnoreturn " +
+	"string strings sysexits syslog tar termios tgmath threads time uchar ucontext ulimit unistd utime utmpx " +
+	"wchar wctype wordexp "
+
+func isLibc(name string) bool {
+	if dir, _, ok := strings.Cut(name, "/"); ok {
+		return dir == "sys" || dir == "arpa" || dir == "net" || dir == "netinet" || dir == "linux" || dir == "asm"
+	}
+	stem, ok := strings.CutSuffix(name, ".h")
+	return ok && strings.Contains(libc, " "+stem+" ")
+}
