@@ -14,6 +14,7 @@ build:
 demo test bench fuzz: export FULLRESTRICT_STRICT = 1
 
 demo: build setup-demo
+	@go run ./internal/cmd/demo -fullrestrict "$(BIN)/fullrestrict"
 
 test: setup-test
 	FULLRESTRICT_TEST_CLANGS="$${FULLRESTRICT_TEST_CLANGS:-$$(scripts/setup clangs)}" go test -timeout 30m ./...
@@ -23,9 +24,13 @@ lint:
 	go vet ./...
 	go tool staticcheck ./...
 
+# For example: make bench ARGS="-gcc gcc-16 -each kernels"
 bench: build setup-bench
+	go run ./internal/cmd/bench -fullrestrict "$(BIN)/fullrestrict" $(ARGS)
 
+# For example: make fuzz ARGS="-time 1h csmith"
 fuzz: build setup-fuzz
+	go run ./internal/cmd/fuzz -fullrestrict "$(BIN)/fullrestrict" $(ARGS)
 
 setup-%:
 	@scripts/setup $*

@@ -4,11 +4,10 @@
  * struct itself, so it reloads every field for every pixel and cannot use
  * vector instructions. fullrestrict passes the promise on to the optimiser.
  *
- * Prints a checksum of the result, and the time on standard error. */
+ * Prints a checksum of the result. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 struct blend {
   uint8_t *restrict out;
@@ -35,15 +34,13 @@ int main(void) {
   }
 
   uint32_t checksum = 0;
-  clock_t start = clock();
   for (int frame = 0; frame < FRAMES; frame++) {
     struct blend b = {out, front, back, SIZE, frame % 256};
     blend(&b);
     checksum = checksum * 31 + out[frame * 149];
   }
-  fprintf(stderr, "%.3f s\n", (double)(clock() - start) / CLOCKS_PER_SEC);
 
   for (int i = 0; i < SIZE; i++)
     checksum = checksum * 31 + out[i];
-  printf("%08x\n", (unsigned)checksum);
+  printf("checksum %08x\n", (unsigned)checksum);
 }

@@ -4,6 +4,7 @@ package harness
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,11 +18,12 @@ import (
 	"time"
 )
 
-// Clangs are the compilers that the project is tested with, oldest first.
-var Clangs = []string{"clang-14", "clang-16", "clang-19", Newest}
+// Clangs are the compilers that the project is tested with, oldest first, or
+// those named in FULLRESTRICT_TEST_CLANGS.
+var Clangs = strings.Fields(cmp.Or(os.Getenv("FULLRESTRICT_TEST_CLANGS"), "clang-14 clang-16 clang-19 clang-22"))
 
 // Newest is the clang used where one is enough.
-const Newest = "clang-22"
+var Newest = Clangs[len(Clangs)-1]
 
 // A Compiler is a pair of commands that take GCC's arguments.
 type Compiler struct {
