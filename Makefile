@@ -3,7 +3,7 @@ BIN ?= bin
 VERSION := $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/fullrestrict/version.go)
 export CGO_ENABLED = 0
 
-.PHONY: build demo test lint bench fuzz install uninstall dist clean
+.PHONY: build demo test lint bench fuzz roundtrip install uninstall dist clean
 
 build:
 	go build -trimpath -buildvcs=false -ldflags='-s -w' -o "$(BIN)/fullrestrict" ./cmd/fullrestrict
@@ -31,6 +31,10 @@ bench: build setup-bench
 # For example: make fuzz ARGS="-time 1h csmith"
 fuzz: build setup-fuzz
 	go run ./internal/cmd/fuzz -fullrestrict "$(BIN)/fullrestrict" $(ARGS)
+
+# The IR of the real programs and of rustc, through fullrestrict opt.
+roundtrip: setup-bench
+	go test -timeout 2h -v ./internal/opt -run OfPrograms -programs
 
 setup-%:
 	@scripts/setup $*

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -59,7 +60,7 @@ type exitCode int
 func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
 
 func exit(err error) {
-	code, reported := err.(exitCode)
+	code, reported := errors.AsType[exitCode](err)
 	if err != nil && !reported {
 		fmt.Fprintln(os.Stderr, "fullrestrict: error:", err)
 		code = 1

@@ -26,6 +26,7 @@ var Sections = []Section{
 	{"kernels", "Kernels: time as a multiple of clang's with restrict parameters", kernels},
 	{"more", "More kernels: time as a multiple of clang's on the same source", moreKernels},
 	{"programs", "Real programs: CPU seconds", programs},
+	{"reading", "fullrestrict opt: parse, verify and print, beside LLVM's opt -S", reading},
 }
 
 // A Bench is the setting that sections run in.
