@@ -32,8 +32,8 @@ func (s *scope[T]) slot(name string, limit int) int {
 	if err != nil || n > limit {
 		return -1
 	}
-	if grow := n + 1 - len(s.numbered); grow > 0 {
-		s.numbered = append(s.numbered, make([]T, grow)...)
+	if n >= len(s.numbered) { // an instruction seldom takes fewer than 32 bytes
+		s.numbered = append(s.numbered, make([]T, max(n+1, limit/8))...)
 	}
 	return n
 }
@@ -88,7 +88,7 @@ func (f *Func) Load() (err error) {
 	}()
 	defer catch(&err)
 	p := &bodyParser{parser: f.Module.parserAt(f.body), f: f}
-	p.body, p.slab.chunk = p, min((f.end-f.body)/100+1, 128)
+	p.body, p.slab.chunk = p, min((f.end-f.body)/100+1, 1024)
 	for _, param := range f.Params {
 		p.define(param, param.Name)
 	}

@@ -7,24 +7,22 @@ type Printer struct {
 	f      *Func
 	values []name // by ID
 	blocks []name
+	texts  []string // of the names that are not numbers
 	out    []byte
 }
 
-// A name is the text of a named value or block, or else the number of one.
-type name struct {
-	text   string
-	number int32
-}
+// A name is the number of a value or a block, or if negative the complement of an index into texts.
+type name int32
 
 // NewPrinter numbers the values and blocks of f, and makes their names unique.
 func NewPrinter(f *Func) *Printer {
 	p := &Printer{f: f, values: make([]name, f.numValues), blocks: make([]name, f.numBlocks)}
 	taken := map[string]int{}
-	var next int32
+	var next name
 	assign := func(text string) name {
 		if text == "" {
 			next++
-			return name{number: next - 1}
+			return next - 1
 		}
 		unique := text
 		for taken[unique] > 0 {
@@ -34,8 +32,8 @@ func NewPrinter(f *Func) *Printer {
 				unique = text[:len(text)-1] + suffix + `"`
 			}
 		}
-		taken[unique] = 1
-		return name{text: unique}
+		taken[unique], p.texts = 1, append(p.texts, unique)
+		return ^name(len(p.texts) - 1)
 	}
 	for _, param := range f.Params {
 		p.values[param.ID] = assign(param.Name)
@@ -123,10 +121,10 @@ func (p *Printer) comma(i int) {
 }
 
 func (p *Printer) name(n name) {
-	if n.text != "" {
-		p.text(n.text)
+	if n < 0 {
+		p.text(p.texts[^n])
 	} else {
-		p.out = strconv.AppendInt(p.out, int64(n.number), 10)
+		p.out = strconv.AppendInt(p.out, int64(n), 10)
 	}
 }
 
