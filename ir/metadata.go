@@ -281,3 +281,6 @@ func (as *Attachments) Set(kind string, n *Node) {
 		*as = slices.Delete(*as, i, i+1)
 	}
 }
+
+// Module returns the module that n belongs to.
+func (n *Node) Module() *Module { return n.m }

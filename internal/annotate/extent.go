@@ -1,0 +1,150 @@
+package annotate
+
+import "fullrestrict/ir"
+
+// A scopeList is a list of scopes that shares its start with others. Nil is the empty list.
+type scopeList struct {
+	rest   *scopeList
+	scope  *ir.Node
+	length int
+	node   *ir.Node
+}
+
+func (l *scopeList) len() int {
+	if l == nil {
+		return 0
+	}
+	return l.length
+}
+
+func (l *scopeList) scopes() (scopes []*ir.Node) {
+	for ; l != nil; l = l.rest {
+		scopes = append(scopes, l.scope)
+	}
+	return scopes
+}
+
+// extents works out which declared scopes are in force at each instruction.
+type extents struct {
+	cfg     *ir.CFG
+	inForce map[*ir.Value]*scopeList
+}
+
+// ends reports whether a variable's block is over at an instruction. Lifetime
+// markers bound most blocks; debug scopes also bound those that have none.
+func (v *Variable) ends(at *ir.Value) bool {
+	if at.Intrinsic() == ir.LifetimeEnd && at.Marked().StripCasts() == v.Storage {
+		return true
+	}
+	block := lexicalBlock(v.Entry.Ref("scope"))
+	loc := at.Loc()
+	if block.Kind() != "DILexicalBlock" || at.IsDebug() {
+		return false
+	}
+	if loc == nil {
+		return at.TakesScopes() && !onStack(at)
+	}
+	for loc.Ref("inlinedAt") != nil {
+		loc = loc.Ref("inlinedAt")
+	}
+	scope := loc.Ref("scope")
+	for scope != block && (scope.Kind() == "DILexicalBlock" || scope.Kind() == "DILexicalBlockFile") {
+		scope = scope.Ref("scope")
+	}
+	return scope != block
+}
+
+// onStack reports whether v accesses a stack slot by name, as the code that clang adds without a place does.
+func onStack(v *ir.Value) bool { return v.Addr() != nil && base(v.Addr()).Op == ir.OpAlloca }
+
+func lexicalBlock(scope *ir.Node) *ir.Node {
+	for scope.Kind() == "DILexicalBlockFile" {
+		scope = scope.Ref("scope")
+	}
+	return scope
+}
+
+// add puts a variable's scope in force at each instruction that, on every path,
+// follows its declaration with no end of its block in between.
+func (e *extents) add(v *Variable, scope *ir.Node) {
+	home := v.Decl.Block
+	// runs holds each block that the scope reaches, and whether it lasts to that block's end.
+	runs := map[*ir.Block]bool{home: v.stop(v.Decl) == nil}
+	reached := []*ir.Block{home}
+	for i := 0; i < len(reached); i++ {
+		if !runs[reached[i]] {
+			continue
+		}
+		for _, b := range reached[i].Succs() {
+			if _, seen := runs[b]; !seen && e.cfg.Dominates(home, b) {
+				runs[b], reached = v.stop(b.First()) == nil, append(reached, b)
+			}
+		}
+	}
+	// A block that can also be entered from outside the scope is outside it, and so is what follows.
+	outside := map[*ir.Block]bool{}
+	var exclude func(b *ir.Block)
+	exclude = func(b *ir.Block) {
+		if _, seen := runs[b]; seen && b != home && !outside[b] {
+			outside[b] = true
+			for _, succ := range b.Succs() {
+				exclude(succ)
+			}
+		}
+	}
+	for _, b := range reached[1:] {
+		for _, pred := range e.cfg.Preds(b) {
+			if !runs[pred] && e.cfg.Reachable(pred) {
+				exclude(b)
+			}
+		}
+	}
+	longer := map[*scopeList]*scopeList{}
+	for _, b := range reached {
+		from := b.First()
+		if b == home {
+			from = v.Decl
+		}
+		for at, stop := from, v.stop(from); at != stop && !outside[b]; at = at.Next() {
+			list := e.inForce[at]
+			if longer[list] == nil {
+				longer[list] = &scopeList{rest: list, scope: scope, length: list.len() + 1}
+			}
+			e.inForce[at] = longer[list]
+		}
+	}
+}
+
+// stop returns the first instruction from one on, in its block, at which v's block is over, or nil.
+func (v *Variable) stop(from *ir.Value) *ir.Value {
+	for from != nil && (from == v.Decl || !v.ends(from)) {
+		from = from.Next()
+	}
+	return from
+}
+
+// write gives each access of a function the list of its scopes.
+func (e *extents) write(f *ir.Func, unknown *ir.Node) {
+	none := &scopeList{}
+	for v := range f.Instrs() {
+		if !v.TakesScopes() {
+			continue
+		}
+		list := e.inForce[v]
+		if list == nil {
+			list = none
+		}
+		if list.node == nil {
+			scopes := e.inForce[v].scopes()
+			if unknown != nil {
+				scopes = append(scopes, unknown)
+			}
+			list.node = f.Module.ScopeList(scopes...)
+		}
+		if v.Meta.Get(ir.MetaNoAlias) == nil {
+			v.Meta.Set(ir.MetaNoAlias, list.node)
+		} else {
+			f.Module.AddScopes(v, list.node.Nodes()...)
+		}
+	}
+}
