@@ -9,9 +9,10 @@ type CFG struct {
 	// Order holds the blocks that can be reached, in reverse postorder.
 	Order []*Block
 
-	nodes  []cfgNode // by block ID
-	ranks  []int32   // by value ID; see Rank
-	cycles []bool    // by block ID; see InCycle
+	nodes     []cfgNode  // by block ID
+	ranks     []int32    // by value ID; see Rank
+	cycles    []*Block   // by block ID, the first block of its cycles
+	frontiers [][]*Block // by block ID
 }
 
 type cfgNode struct {
@@ -167,6 +168,30 @@ func (g *CFG) Precedes(a, b *Value) bool {
 		return g.Rank(a) < g.Rank(b) || !g.Reachable(a.Block)
 	}
 	return g.Dominates(a.Block, b.Block)
+}
+
+// Joins returns the iterated dominance frontier of some blocks: where paths
+// from different ones of them, or from one and from the entry, first meet.
+func (g *CFG) Joins(blocks []*Block) []*Block {
+	if g.frontiers == nil {
+		g.frontiers = g.Frontiers()
+	}
+	var joins []*Block
+	found := map[*Block]bool{}
+	add := func(b *Block) {
+		for _, join := range g.frontiers[b.ID] {
+			if !found[join] {
+				found[join], joins = true, append(joins, join)
+			}
+		}
+	}
+	for _, b := range blocks {
+		add(b)
+	}
+	for i := 0; i < len(joins); i++ {
+		add(joins[i])
+	}
+	return joins
 }
 
 // Frontiers returns the dominance frontier of each block, by block ID.

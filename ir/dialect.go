@@ -12,6 +12,15 @@ const (
 	// MetaCyclic, on a restrict intrinsic, says that the pointer's target may
 	// be, or may hold, the struct that holds the pointer.
 	MetaCyclic = "noalias.cyclic"
+	// MetaRecord, on a restrict intrinsic, says that the pointer's target is a
+	// struct, and so may be a struct member of the pointer's holder.
+	MetaRecord = "noalias.record"
+	// MetaParameter, on a decl, says that it stands for a noalias parameter,
+	// whose promise stock LLVM trusts too.
+	MetaParameter = "noalias.parameter"
+	// MetaIndirect, on an access that was inlined, says that it went through a
+	// pointer, though its address may now be plainly a variable's.
+	MetaIndirect = "noalias.indirect"
 	// MetaVariable, on a restrict intrinsic, is the debug entry of the variable
 	// or the member that the pointer is.
 	MetaVariable = "noalias.variable"

@@ -81,16 +81,19 @@ func (l *Loop) Contains(b *Block) bool {
 }
 
 // InCycle reports whether some path leads from b back to b.
-func (g *CFG) InCycle(b *Block) bool {
+func (g *CFG) InCycle(b *Block) bool { return g.ShareCycle(b, b) }
+
+// ShareCycle reports whether paths lead from a to b and back.
+func (g *CFG) ShareCycle(a, b *Block) bool {
 	if g.cycles == nil {
 		g.findCycles()
 	}
-	return g.cycles[b.ID]
+	return g.cycles[a.ID] != nil && g.cycles[a.ID] == g.cycles[b.ID]
 }
 
 // findCycles marks the strongly connected components, by Kosaraju's method.
 func (g *CFG) findCycles() {
-	g.cycles = make([]bool, len(g.nodes))
+	g.cycles = make([]*Block, len(g.nodes))
 	component := make([]*Block, len(g.nodes))
 	for _, root := range g.Order {
 		if component[root.ID] != nil {
@@ -105,7 +108,7 @@ func (g *CFG) findCycles() {
 					component[pred.ID], work = root, append(work, pred)
 				}
 				if component[pred.ID] == root {
-					g.cycles[b.ID], g.cycles[pred.ID] = true, true
+					g.cycles[b.ID], g.cycles[pred.ID] = root, root
 				}
 			}
 		}

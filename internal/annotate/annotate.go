@@ -243,8 +243,10 @@ func (a *annotator) annotate(u use) *ir.Value {
 	u.instr.ReplaceUses(based)
 	based.SetArg(0, u.instr)
 	based.Meta.Set("tbaa", u.instr.Meta.Get("tbaa"))
-	if a.mayBeHolder(a.target(u.what.typ)) {
+	if target := a.target(u.what.typ); a.mayBeHolder(target) {
 		based.Meta.Set(ir.MetaCyclic, a.m.Tuple())
+	} else if target.innermost().kind == record {
+		based.Meta.Set(ir.MetaRecord, a.m.Tuple())
 	}
 	a.describe(based, u.what.entry)
 	return based

@@ -145,7 +145,7 @@ func (ts *types) holdsRestrict(t *ctype) bool {
 	return t.holds > 0
 }
 
-// mayBeHolder reports whether t could be, or have as a part, a struct that holds a restrict pointer.
+// mayBeHolder reports whether t could be, or have as a part, a restrict pointer or a struct that holds one.
 func (ts *types) mayBeHolder(t *ctype) bool {
 	switch t.kind {
 	case array:
@@ -158,7 +158,16 @@ func (ts *types) mayBeHolder(t *ctype) bool {
 		}
 		return declaredOnly(t.node) || ts.holdsRestrict(t)
 	}
-	return t.kind == other && t.node != nil // a union
+	union := t.kind == other && t.node != nil
+	return union || t.restrict
+}
+
+// innermost returns the element of an array of any rank, and any other type itself.
+func (t *ctype) innermost() *ctype {
+	for t.kind == array {
+		t = t.elem
+	}
+	return t
 }
 
 // isClosure reports whether t is the type of a lambda. A capture by copy keeps
