@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"fullrestrict/internal/clang"
@@ -45,7 +46,7 @@ func asCompiler(argv []string) func() error {
 		return (&cxxCommand{argv[2:]}).Run
 	case strings.HasPrefix(filepath.Base(first), "fullrestrict"): // both launcher and compiler
 		return asCompiler(argv[1:])
-	case strings.Contains(first, "clang") || strings.Contains(first, "/"):
+	case strings.Contains(first, "clang") || filepath.IsAbs(first):
 		return launch(first, argv[2:])
 	}
 	return nil
@@ -56,5 +57,6 @@ func runCompiler(find func() (*clang.Clang, error), cxx bool, args []string) err
 	if err != nil {
 		return err
 	}
+	debug.SetGCPercent(400) // the process is short, and keeps most of what it allocates
 	return exitCode(driver.Main(c, cxx, args))
 }

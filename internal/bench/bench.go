@@ -25,6 +25,7 @@ type Section struct {
 var Sections = []Section{
 	{"kernels", "Kernels: time as a multiple of clang's with restrict parameters", kernels},
 	{"more", "More kernels: time as a multiple of clang's on the same source", moreKernels},
+	{"compiling", "Compiling one file: wall-clock milliseconds", compiling},
 	{"programs", "Real programs: CPU seconds", programs},
 	{"reading", "fullrestrict opt: parse, verify and print, beside LLVM's opt -S", reading},
 }

@@ -137,10 +137,23 @@ func identify(path string, info os.FileInfo) (*Clang, error) {
 	return c, nil
 }
 
-// numbered lists the names clang-N on PATH, newest first.
+// numbered lists the names clang-N on PATH, newest first. Reading /usr/bin takes
+// milliseconds, so the list is kept until one of the directories changes.
 func numbered() []string {
+	dirs := filepath.SplitList(os.Getenv("PATH"))
+	key := []string{"numbered"}
+	for _, dir := range dirs {
+		if info, err := os.Stat(dir); err == nil {
+			key = append(key, dir, strconv.FormatInt(info.ModTime().UnixNano(), 10))
+		}
+	}
+	names, _ := cache.Get(key, func() (string, error) { return strings.Join(listNumbered(dirs), " "), nil })
+	return strings.Fields(names)
+}
+
+func listNumbered(dirs []string) []string {
 	var majors []int
-	for _, path := range filepath.SplitList(os.Getenv("PATH")) {
+	for _, path := range dirs {
 		dir, err := os.Open(path)
 		if err != nil {
 			continue

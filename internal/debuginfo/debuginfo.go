@@ -94,7 +94,7 @@ func (r *reducer) code(line []byte) {
 		r.out = append(r.out, line...)
 		return
 	}
-	keepPlace := r.level != None && line[0] != '@' && !hasPrefix(line, "declare ")
+	keepPlace := r.level != None && line[0] != '@' && (r.level != Locations || !hasPrefix(line, "declare "))
 	copied := 0
 	for i := nextBang(line, 0); i >= 0; i = nextBang(line, i+1) {
 		rest := line[i:]

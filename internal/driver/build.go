@@ -63,7 +63,9 @@ func (u *Unit) build(race bool) int {
 		return u.fallBack(plain, ir, fmt.Errorf("clang's back end refused our IR: %s", bytes.TrimSpace(back.Stderr)))
 	}
 	remarks, others := u.renderRemarks(back.Stderr)
-	if others {
+	if u.job.traces() {
+		remarks = back.Stderr
+	} else if others {
 		// A back-end warning has lost its place and its pragmas. Clang's own
 		// diagnostics for the file stand in for it, and decide success.
 		j := u.job.without(slices.Concat(backFiles, remarkRequests)...).writingTo(os.DevNull)
@@ -159,7 +161,7 @@ type plainRun struct {
 
 func (u *Unit) startPlain(race bool) *plainRun {
 	p := &plainRun{unit: u}
-	if race && !u.job.has(backFiles...) {
+	if race && !u.job.has(backFiles...) && !u.job.traces() {
 		ctx, stop := context.WithCancel(context.Background())
 		early := make(chan Result, 1)
 		p.staged, p.stop, p.early = u.stage(append([]string{"-o "}, frontFiles...)...), stop, early

@@ -42,7 +42,10 @@ var (
 		"-fprofile-instrument=clang", "-finstrument-functions", "-fpseudo-probe-for-profiling",
 		"-fopenmp-targets=*", "--offload-targets=*", "-fopenmp-is-device", "-fopenmp-is-target-device", "-fsycl-is-*",
 		"-fembed-offload-object=*", "-fembed-bitcode=*", "-fmodules", "-fmodules-ts", "-fmodule-file=*", "-fmodule-output*",
-		"-fprebuilt-module-path=*", "-load ", "-plugin ", "-add-plugin ", "-fclangir", "-fsyntax-only", "-ast-*"}
+		"-fprebuilt-module-path=*", "-load ", "-plugin ", "-add-plugin ", "-fclangir", "-fsyntax-only", "-ast-*",
+		"-working-directory*",
+		// Clang does not apply these to IR input.
+		"-exception-model*", "-mthread-model", "-flegacy-pass-manager", "-fno-experimental-new-pass-manager"}
 	exoticTargets = []string{"bpf", "nvptx", "amdgcn", "r600", "spir", "dxil"}
 )
 
@@ -138,8 +141,18 @@ func (j job) optimises() bool {
 	return level != "" && level != "-O0"
 }
 
+// traces reports whether the user asked LLVM to print what it does.
+func (j job) traces() bool {
+	return j.has("-ftime-report*", "-fdebug-pass-*", "-fpass-plugin=*") || slices.ContainsFunc(j.values("-mllvm "), func(option string) bool {
+		return hasAnyPrefix(strings.TrimLeft(option, "-"), "print", "debug", "stats", "time-passes", "pass-remarks", "opt-bisect")
+	})
+}
+
 // debugLevel returns the debug info that the user asked for.
 func (j job) debugLevel() debuginfo.Level {
+	if j.language() == "ir" {
+		return debuginfo.Full // whatever it came with
+	}
 	switch strings.TrimPrefix(j.last("-debug-info-kind=*"), "-debug-info-kind=") {
 	case "":
 		if j.has(remarkRequests...) || j.has("-opt-record-*", "-stack-usage-file", "-fprofile-sample-use=*", "-fmemory-profile-use=*") {

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -58,9 +59,12 @@ func (w *workspace) close() {
 	delete(live.dirs, w.temp)
 }
 
+var fatalSignals = []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM}
+
 func watchSignals() {
 	caught := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM} {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed stdout becomes an error to return
+	for _, s := range fatalSignals {
 		if !signal.Ignored(s) {
 			signal.Notify(caught, s)
 		}
@@ -172,6 +176,9 @@ func (w *workspace) run(ctx context.Context, p process) Result {
 	result := Result{stdout.Bytes(), stderr.Bytes(), cmd.ProcessState.ExitCode()}
 	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
 		result.Exit = 128 + int(status.Signal())
+		if slices.Contains(fatalSignals, os.Signal(status.Signal())) {
+			time.Sleep(200 * time.Millisecond) // sent to the whole group, it is about to end us too
+		}
 	}
 	return result
 }
@@ -181,7 +188,12 @@ func failure(err error) Result {
 }
 
 // report prints an error of our own, and returns the exit code for it.
-func report(err error) int { return failure(err).show() }
+func report(err error) int {
+	if errors.Is(err, syscall.EPIPE) {
+		return 74 // silently, as clang does
+	}
+	return failure(err).show()
+}
 
 // Publish writes an output file as clang does: whole or not at all, except
 // that "-" and devices are written in place.

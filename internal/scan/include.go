@@ -1,11 +1,12 @@
 package scan
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
-	"unsafe"
 )
 
 // Past these limits the scan gives up, and clang's front end decides.
@@ -26,6 +27,10 @@ type scanner struct {
 	searched map[include][]*file
 	bytes    int64
 	confused bool
+
+	// Every file reuses these: in a new process, fresh memory costs more than lexing.
+	data       []byte
+	code, line tokens
 }
 
 // A place is a file and the directory where its own includes are looked up.
@@ -35,24 +40,24 @@ type place struct {
 }
 
 func newScanner(r Request) *scanner {
-	return &scanner{Request: r, words: newWords(), macros: map[token][]macro{},
+	return &scanner{Request: r, words: newWords(), macros: map[token][]macro{}, data: make([]byte, 0, 256<<10),
 		byPath: map[string]*file{}, byPlace: map[place]*file{}, searched: map[include][]*file{}}
 }
 
 // readAll reads the source and its headers, and reports whether it followed everything.
 func (s *scanner) readAll() bool {
-	var prelude strings.Builder
+	var prelude bytes.Buffer
 	for _, define := range s.Defines {
 		prelude.WriteString("#define " + strings.Replace(define, "=", " ", 1) + "\n")
 	}
-	commandLine := s.lex("./", prelude.String())
+	commandLine := s.lex("./", prelude.Bytes())
 	s.files = append(s.files, commandLine)
 	for _, name := range s.Includes {
 		// A missing one may still exist as a precompiled header.
 		s.confused = s.confused || len(s.resolve(commandLine, include{name: name})) == 0 && !isLibc(name)
 	}
 	if s.Text != nil {
-		s.main = s.lex(s.Source, string(s.Text))
+		s.main = s.lex(s.Source, bytes.Clone(s.Text))
 		s.files = append(s.files, s.main)
 	} else if s.main = s.open(s.Source); s.main == nil {
 		return false
@@ -189,15 +194,26 @@ func (s *scanner) read(path string) *file {
 		s.confused = true // and a pipe must be left unread
 		return nil
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
+	s.data = slices.Grow(s.data[:0], int(info.Size()))[:info.Size()]
+	if !fill(s.data, path) {
 		s.confused = true
 		return nil
 	}
-	f := s.lex(path, unsafe.String(unsafe.SliceData(data), len(data))) // data is never written again
+	f := s.lex(path, s.data)
 	s.byPlace[at] = f
 	s.files = append(s.files, f)
 	return f
+}
+
+// fill reads a file of known size, in half the system calls of os.ReadFile.
+func fill(data []byte, path string) bool {
+	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer syscall.Close(fd)
+	n, err := syscall.Read(fd, data)
+	return err == nil && n == len(data)
 }
 
 // isStandard reports whether a header in one of clang's own search directories

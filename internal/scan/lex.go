@@ -1,8 +1,10 @@
 package scan
 
 import (
+	"bytes"
 	"slices"
 	"strings"
+	"unsafe"
 )
 
 // A file is the tokens of a source or header outside its directives.
@@ -46,13 +48,16 @@ type lexer struct {
 	system   bool   // a line marker says that this is a system header
 }
 
-// lex reads one file. It sets s.confused at spellings that it does not follow.
-func (s *scanner) lex(path, text string) *file {
+// lex reads one file, and spoils data, of which it keeps nothing. It sets
+// s.confused at spellings that it does not follow.
+func (s *scanner) lex(path string, data []byte) *file {
+	data = splice(bytes.TrimPrefix(data, []byte("\ufeff")))
+	text := unsafe.String(unsafe.SliceData(data), len(data))
 	if strings.Contains(text, "??=") || strings.Contains(text, "??/") {
 		s.confused = true
 	}
-	f := &file{path: path, code: make(tokens, 0, len(text)/8)}
-	l := lexer{scanner: s, file: f, text: splice(strings.TrimPrefix(text, "\ufeff"))}
+	f := &file{path: path, code: s.code[:0]}
+	l := lexer{scanner: s, file: f, text: text}
 	for l.pos < len(l.text) {
 		t := l.next()
 		if t == '#' {
@@ -64,31 +69,25 @@ func (s *scanner) lex(path, text string) *file {
 		}
 	}
 	f.ragged = f.ragged || len(l.open) > 0
+	s.code, f.code = f.code, slices.Clone(f.code)
 	return f
 }
 
-// splice joins each line that ends in a backslash to the next.
-func splice(text string) string {
-	var joined strings.Builder
-	copied := 0
-	for i := 0; ; {
-		n := strings.IndexByte(text[i:], '\\')
-		if n < 0 {
-			break
+// splice joins, in place, each line that ends in a backslash to the next.
+func splice(data []byte) []byte {
+	joined := data[:0]
+	for {
+		i := bytes.IndexByte(data, '\\')
+		if i < 0 {
+			return append(joined, data...)
 		}
-		i += n + 1
-		if rest := strings.TrimLeft(text[i:], " \t"); rest != "" && (rest[0] == '\n' || rest[0] == '\r') {
-			joined.Grow(len(text) - copied)
-			joined.WriteString(text[copied : i-1])
-			i = len(text) - len(strings.TrimPrefix(strings.TrimPrefix(rest, "\r"), "\n"))
-			copied = i
+		if rest := bytes.TrimLeft(data[i+1:], " \t"); len(rest) > 0 && (rest[0] == '\n' || rest[0] == '\r') {
+			joined = append(joined, data[:i]...)
+			data = bytes.TrimPrefix(bytes.TrimPrefix(rest, []byte("\r")), []byte("\n"))
+		} else {
+			joined, data = append(joined, data[:i+1]...), data[i+1:]
 		}
 	}
-	if copied == 0 {
-		return text
-	}
-	joined.WriteString(text[copied:])
-	return joined.String()
 }
 
 func (l *lexer) emit(t token) {
@@ -237,11 +236,13 @@ func (l *lexer) skipQuoted(quote byte) {
 	}
 }
 
-func (l *lexer) restOfLine() (ts tokens) {
+// restOfLine returns tokens that last until the next call.
+func (l *lexer) restOfLine() tokens {
+	l.line = l.line[:0]
 	for t := l.next(); t != '\n'; t = l.next() {
-		ts = append(ts, t)
+		l.line = append(l.line, t)
 	}
-	return ts
+	return l.line
 }
 
 func (l *lexer) directive() {
@@ -296,7 +297,7 @@ func (l *lexer) headerName() include {
 		return include{}
 	}
 	l.pos += n + 2
-	return include{name: rest[:n], angled: angled}
+	return include{name: strings.Clone(rest[:n]), angled: angled}
 }
 
 func (l *lexer) define() {
@@ -316,7 +317,7 @@ func (l *lexer) define() {
 	start := l.pos
 	m.header = l.headerName()
 	l.pos = start
-	m.body = l.restOfLine()
+	m.body = slices.Clone(l.restOfLine())
 	for i, t := range m.body {
 		if t.isName() && slices.Contains(parameters, t) {
 			m.body[i] = 0

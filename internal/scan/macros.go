@@ -25,7 +25,9 @@ func newAnalysis(s *scanner) *analysis {
 	for name, definitions := range s.macros {
 		for _, m := range definitions {
 			for _, t := range m.body {
-				a.users[t] = append(a.users[t], name)
+				if n := len(a.users[t]); (t >= paste || t == ';' || t == '{' || t == '}') && (n == 0 || a.users[t][n-1] != name) {
+					a.users[t] = append(a.users[t], name)
+				}
 			}
 		}
 	}

@@ -76,7 +76,7 @@ func newWords() words {
 func (w *words) intern(spelling string) token {
 	t, ok := w.index[spelling]
 	if !ok {
-		t = token(len(w.spellings))
+		t, spelling = token(len(w.spellings)), strings.Clone(spelling)
 		w.index[spelling] = t
 		w.spellings = append(w.spellings, spelling)
 	}

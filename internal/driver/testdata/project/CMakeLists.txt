@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(sample C CXX)
+add_library(lib SHARED lib.c)
+target_precompile_headers(lib PRIVATE <stdio.h>)
+add_executable(program main.cpp)
+target_link_libraries(program lib)

@@ -1,0 +1,2 @@
+bin_PROGRAMS = program
+program_SOURCES = lib.c main.cpp
