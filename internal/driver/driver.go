@@ -19,6 +19,7 @@ import (
 	"syscall"
 
 	"fullrestrict/internal/clang"
+	"fullrestrict/internal/sanitize"
 )
 
 // An invocation is one call of the compiler.
@@ -44,7 +45,7 @@ func Main(c *clang.Clang, cxx bool, args []string) int {
 	}
 	line := readCommandLine(v.args, cxx || strings.Contains(filepath.Base(c.Path), "++"))
 	if v.flags.sanitizes() && line.links() {
-		runtime, err := runtimeArguments(c, v.args)
+		runtime, err := sanitize.LinkArguments(c, v.args)
 		if err != nil {
 			return report(err)
 		}

@@ -1,22 +1,48 @@
 package driver
 
 import (
-	"errors"
+	"bytes"
+	"slices"
+	"unicode/utf8"
 
-	"fullrestrict/internal/clang"
+	"fullrestrict/internal/compile"
+	"fullrestrict/internal/sanitize"
 )
-
-var errNoSanitizer = errors.New("this build has no restrict sanitizer")
 
 // instrument takes the place of compile.Transform when u.Flags asks for one of
 // our sanitizers. It gets the front half's IR of every C, C++ and IR input, at
 // any -O level.
 func (u *Unit) instrument(ir []byte) ([]byte, error) {
-	return nil, errNoSanitizer
+	options := u.Options()
+	switch {
+	case u.job.language() == "ir":
+		return sanitize.Scopes(u.Source(), u.asWritten(ir), false)
+	case u.Flags.SanitizeRestrict: // it covers every fact, and leaves none to check
+		return sanitize.Restrict(u.Source(), ir, options.Types)
+	case u.Optimises() && !u.Flags.Off:
+		out, changed, err := compile.Transform(u.Source(), ir, options)
+		if err != nil {
+			return nil, err
+		}
+		if changed {
+			ir = out
+		}
+	}
+	return sanitize.Scopes(u.Source(), ir, true)
 }
 
-// runtimeArguments returns what a command that links needs after its own
-// arguments, which are given, when one of our sanitizers is on.
-func runtimeArguments(c *clang.Clang, args []string) ([]string, error) {
-	return nil, errNoSanitizer
+// asWritten returns an IR input in the user's own text, whose lines the reports
+// name. For bitcode it returns printed, which is the front half's output.
+func (u *Unit) asWritten(printed []byte) []byte {
+	text, err := u.text()
+	if err != nil || !utf8.Valid(text) {
+		return printed
+	}
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	for line := range bytes.Lines(printed) {
+		if setting, _, _ := bytes.Cut(line, []byte("=")); bytes.HasPrefix(line, []byte("target ")) && !bytes.Contains(text, setting) {
+			text = slices.Concat(bytes.TrimSpace(line), []byte(" "), text) // which moves no line
+		}
+	}
+	return text
 }

@@ -1,0 +1,3 @@
+void store(int *to) {
+  *to = 5; // conflict library
+}
