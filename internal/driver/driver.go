@@ -155,7 +155,7 @@ func (v *invocation) reportJob(j job, code int) int {
 	tool := "linker"
 	switch {
 	case len(j) > 1 && (j[1] == "-cc1" || j[1] == "-cc1as"):
-		if tool = "clang frontend"; code == 1 {
+		if tool = "clang frontend"; code == 1 || code == brokenPipe {
 			return code
 		}
 	case filepath.Base(j[0]) == "as" || filepath.Ext(j.output()) == ".o":

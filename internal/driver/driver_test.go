@@ -199,6 +199,16 @@ func TestSignals(t *testing.T) {
 	}
 }
 
+func TestClosedOutput(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t, clangtest.Newest(t))
+	result := s.try("{ (while echo; do sleep 0.01; done) 2>&- || fullrestrict cc -O2 -S -o - changed.c || echo $? >&2; } | true")
+	if string(result.Stderr) != "141\n" {
+		t.Errorf("got %q, want a silent exit with 141", result.Stderr)
+	}
+	s.expectNoTemporaries()
+}
+
 func TestJobserverDescriptorsReachJobs(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t, clangtest.Newest(t))

@@ -79,7 +79,6 @@ var matrix = []string{
 	`$CC -O2 -DREMARK -Rpass=loop-vectorize -Wall -DWARN -c $F 2>&1 | grep -v '^In file included' >&2`,
 	`$CC -O2 -H -c $F`,
 	`$CC -O2 -mllvm -print-after=loop-vectorize -c $F 2>&1 | grep -c "IR Dump"`,
-	`{ while echo; do sleep 0.01; done 2>&- & wait; $CC -O2 -S -o - $F || echo $? >&2; } | true`,
 	`mkdir d; cd d; $CC -O2 -working-directory $OLDPWD -c $F`,
 	`$CC -O2 -v -c $F 2>&1 | grep -e 'version' -e '^ /' -e search | cut -c1-20 >&2`,
 }

@@ -187,10 +187,13 @@ func failure(err error) Result {
 	return Result{Stderr: fmt.Appendf(nil, "fullrestrict: error: %v\n", err), Exit: 1}
 }
 
+// brokenPipe is the exit code, given silently, when nobody reads stdout any more.
+const brokenPipe = 128 + int(syscall.SIGPIPE)
+
 // report prints an error of our own, and returns the exit code for it.
 func report(err error) int {
 	if errors.Is(err, syscall.EPIPE) {
-		return 74 // silently, as clang does
+		return brokenPipe
 	}
 	return failure(err).show()
 }

@@ -103,7 +103,8 @@ func (a *analysis) macrosWhere(test func(macro) bool) set {
 
 // always reports whether t is the keyword, or a macro that always holds it.
 func (a *analysis) always(t, keyword token) bool {
-	return a.everyDefinition(t, keyword, 0, slices.ContainsFunc[tokens])
+	definedAway := slices.ContainsFunc(a.macros[keyword], func(m macro) bool { return !slices.Contains(m.body, keyword) })
+	return !definedAway && a.everyDefinition(t, keyword, 0, slices.ContainsFunc[tokens])
 }
 
 // isRestrict reports whether t is restrict, or a macro for nothing but that.

@@ -70,6 +70,7 @@ func TestMatters(t *testing.T) {
 		"constructor":              useH + inH + "__attribute__((constructor)) static " + local,
 		"attribute used":           useH + inH + "#define KEEP __attribute__((used))\nKEEP static " + local,
 		"static only sometimes":    useH + inH + "#if A\n#define S static\n#else\n#define S\n#endif\nS " + local,
+		"static defined away":      useH + inH + "#define static\nstatic " + local,
 		"pasted keyword":           "#define CAT(a, b) a##b\nvoid f(int *CAT(res, trict) p) {}",
 		"pasted through macros":    "#define C(a, b) a##b\n#define D(a, b) C(a, b)\n#define A __re\n#define B strict\nvoid f(int *D(A, B) p) {}",
 		"spliced keyword":          "void f(int *res\\\ntri\\ \r\nct p) {}",
