@@ -1,6 +1,8 @@
 PREFIX ?= /usr/local
 BIN ?= bin
 VERSION := $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/fullrestrict/version.go)
+# Not every system offers all four clangs.
+CLANGS = FULLRESTRICT_TEST_CLANGS="$${FULLRESTRICT_TEST_CLANGS:-$$(scripts/setup clangs)}"
 export CGO_ENABLED = 0
 
 .PHONY: build demo test lint bench fuzz roundtrip install uninstall dist clean
@@ -17,7 +19,7 @@ demo: build setup-demo
 	@go run ./internal/cmd/demo -fullrestrict "$(BIN)/fullrestrict"
 
 test: setup-test
-	FULLRESTRICT_TEST_CLANGS="$${FULLRESTRICT_TEST_CLANGS:-$$(scripts/setup clangs)}" go test -timeout 30m ./...
+	$(CLANGS) go test -timeout 30m ./...
 
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "not formatted: $$unformatted"; exit 1; }
@@ -26,11 +28,11 @@ lint:
 
 # For example: make bench ARGS="-gcc gcc-16 -each kernels"
 bench: build setup-bench
-	go run ./internal/cmd/bench -fullrestrict "$(BIN)/fullrestrict" $(ARGS)
+	$(CLANGS) go run ./internal/cmd/bench -fullrestrict "$(BIN)/fullrestrict" $(ARGS)
 
 # For example: make fuzz ARGS="-time 1h csmith"
 fuzz: build setup-fuzz
-	go run ./internal/cmd/fuzz -fullrestrict "$(BIN)/fullrestrict" $(ARGS)
+	$(CLANGS) go run ./internal/cmd/fuzz -fullrestrict "$(BIN)/fullrestrict" $(ARGS)
 
 # The IR of the real programs and of rustc, through fullrestrict opt.
 roundtrip: setup-bench

@@ -21,6 +21,12 @@ const (
 	Newest = 22
 )
 
+// Tested returns the names of the clangs that tests run against, oldest first:
+// those in FULLRESTRICT_TEST_CLANGS, or else the four of CI.
+func Tested() []string {
+	return strings.Fields(cmp.Or(os.Getenv("FULLRESTRICT_TEST_CLANGS"), "clang-14 clang-16 clang-19 clang-22"))
+}
+
 // probing is set in the environment of a candidate that is asked its version.
 // If that leads back to this program, the candidate is a wrapper around it.
 const probing = "FULLRESTRICT_PROBING"

@@ -6,18 +6,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"fullrestrict/internal/clang"
 )
 
-// All returns the clangs that CI tests with, oldest first, or those named in
-// FULLRESTRICT_TEST_CLANGS. A missing one fails the test.
+// All returns the clangs of clang.Tested. A missing one fails the test.
 func All(t testing.TB) []*clang.Clang {
 	t.Helper()
 	var all []*clang.Clang
-	for name := range strings.FieldsSeq(cmp.Or(os.Getenv("FULLRESTRICT_TEST_CLANGS"), "clang-14 clang-16 clang-19 clang-22")) {
+	for _, name := range clang.Tested() {
 		c, err := clang.Named(name)
 		if err != nil {
 			t.Fatalf("%v (make test installs what the tests need)", err)
