@@ -156,5 +156,5 @@ func (b Build) run(executable string, subjects []Subject) ([]Failure, error) {
 	return failures, nil
 }
 
-// runEnv hides the symbolizer, which would take most of the time of a report.
-var runEnv = []string{"PATH="}
+// runEnv turns off the symbolizer, which would take most of the time of a report.
+var runEnv = []string{"RSAN_OPTIONS=symbolize=0"}

@@ -69,7 +69,7 @@ func (p pointer) plus(cells int64) pointer {
 func (m *machine) pointer(n *Node) pointer {
 	switch n.Op {
 	case opRead:
-		return read(&m.slot(n.Kids[0])[0])
+		return m.read(&m.slot(n.Kids[0])[0])
 	case opCells:
 		a := m.lookup(n.Var).array
 		return pointer{array: a, cell: a.start, named: true}
@@ -93,7 +93,10 @@ func (m *machine) choose(n *Node) *Node {
 }
 
 // read returns a slot's value, which is now based on the slot's promises too.
-func read(s *slot) pointer {
+func (m *machine) read(s *slot) pointer {
+	if n := len(s.readers); n == 0 || s.readers[n-1] != m.call {
+		s.readers = append(s.readers, m.call)
+	}
 	p := s.value.plus(0)
 	p.via, p.travelled = s, p.travelled || s.visible && len(s.promises) == 0
 	for _, promise := range s.promises {
@@ -131,7 +134,7 @@ func (m *machine) holder(n *Node) []slot {
 func (m *machine) readHolder(n *Node) []pointer {
 	slots, values := m.holder(n), make([]pointer, m.Fields)
 	for i := range values {
-		values[i] = read(&slots[i])
+		values[i] = m.read(&slots[i])
 	}
 	return values
 }
@@ -144,7 +147,7 @@ func (m *machine) whole(p pointer) access {
 func (m *machine) element(n *Node) access {
 	base := n.Kids[0]
 	a := m.whole(m.pointer(base).plus(m.integer(n.Kids[1]).n))
-	a.direct = base.Op == opRead || base.Op == opCells && (base.Var.Global || !m.inLambda)
+	a.direct = base.Op == opRead || base.Op == opCells && (base.Var.Global || !m.call.lambda)
 	if n.Op == opByte {
 		a.bytes = 1 << n.N
 	}

@@ -11,10 +11,9 @@ func (m *machine) invoke(fn int, args []argument) uint32 {
 
 // enterFunction starts an execution of a function, and returns what ends it.
 func (m *machine) enterFunction(isLambda bool) (leave func()) {
-	call, inLambda := m.call, m.inLambda
-	m.calls++
-	m.call, m.inLambda = m.calls, isLambda
-	return func() { m.call, m.inLambda = call, inLambda }
+	caller := m.call
+	m.call = &call{start: len(m.log), lambda: isLambda}
+	return func() { m.call.end, m.call = len(m.log), caller }
 }
 
 // execute runs a block that starts by declaring the given variables. It

@@ -48,8 +48,9 @@ type slot struct {
 	value     pointer
 	promises  []*promise // those in force; none for a plain pointer
 	assigned  []int      // the length of the log at each assignment
-	visible   bool       // other functions can reach it
-	outermost bool       // it is a global or on the heap
+	readers   []*call
+	visible   bool // other functions can reach it
+	outermost bool // it is a global or on the heap
 }
 
 // A promise is what C says of one restrict object for one execution of a block.
@@ -65,8 +66,8 @@ type access struct {
 	pointer
 	bytes  uint8 // a mask
 	write  bool
-	direct bool // the expression is the slot or the array's name, indexed
-	call   int  // the execution of the function that made it
+	direct bool  // the expression is the slot or the array's name, indexed
+	call   *call // that made it
 }
 
 // A binding is what a variable stands for.
@@ -88,14 +89,19 @@ type machine struct {
 	globals, locals []binding
 	open            []*promise // of the blocks being executed
 	block           execution
-	blocks, calls   int
-	call, steps     int
+	call            *call
+	blocks, steps   int
 	sum             uint32
-	inLambda        bool
 
 	// misassigned is set when a restrict pointer gets a value that is based on
 	// one from the same block or an inner one, which C forbids.
 	misassigned bool
+}
+
+// A call is an execution of a function.
+type call struct {
+	start, end int // its part of the log
+	lambda     bool
 }
 
 // An execution is one of a block.

@@ -1,9 +1,6 @@
 package gen
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // A Verdict says what may be asked of a compiler for one run.
 type Verdict int
@@ -125,29 +122,25 @@ func (m *machine) verdict() Verdict {
 	return verdict
 }
 
-// undeclaredVerdict applies the project's rule 3 to each pair of accesses that
-// one execution of a function makes to one cell.
+// undeclaredVerdict applies the project's rule 3 to each pair of accesses to one cell.
 func (m *machine) undeclaredVerdict() Verdict {
 	order := make([]int, len(m.log))
 	for i := range order {
 		order[i] = i
 	}
-	compare := func(i, j int) int {
-		return cmp.Or(m.log[i].call-m.log[j].call, m.log[i].cell-m.log[j].cell)
-	}
-	slices.SortStableFunc(order, compare)
+	slices.SortStableFunc(order, func(i, j int) int { return m.log[i].cell - m.log[j].cell })
 	verdict := Tolerated
 	for at, i := range order {
 		for _, j := range order[at+1:] {
-			if compare(i, j) != 0 {
+			a, b := &m.log[i], &m.log[j]
+			if a.cell != b.cell {
 				break
 			}
-			a, b := &m.log[i], &m.log[j]
-			if a.bytes&b.bytes == 0 || !a.write && !b.write || !a.mayBeApartFrom(b) && !b.mayBeApartFrom(a) {
+			if a.bytes&b.bytes == 0 || !a.write && !b.write || !a.mayBeApartFrom(b, i, j) && !b.mayBeApartFrom(a, i, j) {
 				continue
 			}
 			switch {
-			case !a.isPlainCase() || !b.isPlainCase():
+			case a.call != b.call || !a.isPlainCase() || !b.isPlainCase():
 				verdict = Doubtful
 			case !a.via.assignedBetween(i, j) && !b.via.assignedBetween(i, j):
 				return Invalid
@@ -157,12 +150,14 @@ func (m *machine) undeclaredVerdict() Verdict {
 	return verdict
 }
 
-// mayBeApartFrom reports whether a is based on a restrict object that some
-// function reaches without declaring it, and b is not, but is based on another
-// or on the name of an array.
-func (a *access) mayBeApartFrom(b *access) bool {
+// mayBeApartFrom reports whether a is based on a restrict object that a function
+// reads without declaring it, and b is based on another or on an array's name.
+// The two are entries i and j of the log, in some order. They may be in that
+// function's callees, since small callees count as part of it.
+func (a *access) mayBeApartFrom(b *access, i, j int) bool {
 	for o := a.origins; o != nil; o = o.next {
-		if o.slot.visible && (b.named || b.origins != nil) && !b.origins.every(o.slot) {
+		if o.slot.visible && (b.named || b.origins != nil) && !b.origins.every(o.slot) &&
+			(a.call == b.call || slices.ContainsFunc(o.slot.readers, func(c *call) bool { return c.start <= i && j < c.end })) {
 			return true
 		}
 	}
