@@ -94,9 +94,8 @@ static void check(Thread *t, const Site *site, Origin o, const Bytes *b) {
 INLINE void check_range(Thread *t, const Site *site, Origin o, u64 address, u64 size) {
   if (UNLIKELY(!hot.promises || !size))
     return;
-  Promise *top = promise_at(t, hot.promises);
-  if (LIKELY(!top->frames))
-    return touch_range(t, (Record){site, top->time, .set = set_of(t, o)}, address, size);
+  if (LIKELY(!promise_at(t, hot.promises)->frames))
+    return touch_plain(t, site, set_of(t, o), address, size);
   Bytes b = range(address, size);
   check(t, site, o, &b);
 }

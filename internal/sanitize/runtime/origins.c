@@ -10,7 +10,7 @@ INLINE Slot *find_slot(Thread *t, u64 address) {
   return table ? &table[address % CHUNK / 8] : 0;
 }
 
-COLD Slot *new_slot(Thread *t, u64 address) {
+NOINLINE Slot *new_slot(Thread *t, u64 address) {
   set_chunk(&t->slots, address, (u64)map(TABLE));
   return find_slot(t, address);
 }

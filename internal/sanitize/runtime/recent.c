@@ -8,7 +8,7 @@
 
 static void forget_young(Thread *t) { t->recent_count = t->address_count = 0; }
 
-COLD void make_all_old(Thread *t) {
+NOINLINE void make_all_old(Thread *t) {
   u32 count = t->recent_count;
   t->horizon = hot.promises;
   for (u32 i = 0; i < count; i++) {
@@ -76,14 +76,36 @@ INLINE u64 hull(const Bytes *b, u64 *low) {
 }
 
 /* Checks and remembers an access to one range. */
-INLINE void touch_range(Thread *t, Record r, u64 address, u64 size) {
+NOINLINE void touch_range(Thread *t, Record r, u64 address, u64 size) {
   if (t->horizon < hot.promises) {
     Bytes *b = add_recent(t, &r, address, address + size, 0);
     if (b)
       *b = range(address, size);
   }
   if (narrow(t, &r, t->horizon))
-    mark(t, &r, address, size);
+    mark(t, marker(t, r), address, size);
+}
+
+/* The commonest case of touch_range: only declared pointers matter, and no recent access is near. */
+INLINE void touch_plain(Thread *t, const Site *site, u32 set, u64 address, u64 size) {
+  u32 old = t->horizon, count = t->recent_count;
+  if (old < hot.promises) {
+    u64 time = promise_at(t, hot.promises)->time;
+    bool near = count == RECENT;
+    for (u32 i = 0; i < count; i++)
+      near |= (t->recent_low[i] < address + size) & (address < t->recent_high[i]) &&
+              (t->recent[i].record.site->flags | site->flags) & SITE_WRITE;
+    if (UNLIKELY(near))
+      return touch_range(t, (Record){site, time, .set = set}, address, size);
+    t->recent_count++;
+    t->recent_low[count] = address;
+    t->recent_high[count] = address + size;
+    t->recent[count].record = (Record){site, time, .set = set};
+    t->recent[count].bytes = range(address, size);
+    set = set_below(t, set, old);
+  }
+  if (old)
+    mark(t, marker(t, (Record){site, promise_at(t, old)->time, .set = set}), address, size);
 }
 
 /* Checks and remembers the accesses of a loop. */

@@ -17,6 +17,8 @@ static void fatal(const char *message) __attribute__((noreturn));
 
 #include "rules.c"
 
+#include "states.c"
+
 #include "shadow.c"
 
 #include "recent.c"

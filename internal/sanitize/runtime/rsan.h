@@ -20,7 +20,7 @@ typedef int64_t i64;
 
 #define API __attribute__((visibility("default")))
 #define INLINE static inline __attribute__((always_inline))
-#define COLD static __attribute__((noinline))
+#define NOINLINE static __attribute__((noinline))
 #define LIKELY(c) __builtin_expect(!!(c), 1)
 #define UNLIKELY(c) __builtin_expect(!!(c), 0)
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -199,11 +199,18 @@ typedef struct {
   u64 count, capacity;
 } Chunks;
 
-enum { READS = 1 << 14, RECENT = 96, RECENT_ADDRESSES = 1 << 14, MEMOS = 1 << 11, LOGS = 512 };
+enum { READS = 1 << 14, RECENT = 96, RECENT_ADDRESSES = 1 << 14, KEY_BITS = 8, MEMO_BITS = 11, LOGS = 512 };
 
+/* A number for a record. */
 typedef struct {
   Record record;
-  u32 from, to;
+  u64 number;
+} Key;
+
+/* The state that follows another. */
+typedef struct {
+  u64 step; /* the record's key, then the state before */
+  u32 to;
 } Memo;
 
 typedef struct Thread {
@@ -226,12 +233,15 @@ typedef struct Thread {
     Bytes bytes;
   } recent[RECENT];
 
-  u64 *states; /* see shadow.c */
+  u64 *states; /* see states.c */
   u32 *state_buckets;
   u64 state_words, state_capacity;
   u32 state_base;
   u64 shadow_bytes;
-  Memo memos[MEMOS];
+  u64 spare_cells; /* the rest of a huge page */
+  u32 key_count;
+  Key keys[1 << KEY_BITS];
+  Memo memos[1 << MEMO_BITS];
 
   u32 log_count;
   Chunks shadow, slots;

@@ -87,7 +87,7 @@ static const Scope *excluded_scope(const Facts *a, const Facts *b, const u64 *be
   return 0;
 }
 
-COLD Conflict special_conflict(Thread *t, const Record *a, const Record *b) {
+NOINLINE Conflict special_conflict(Thread *t, const Record *a, const Record *b) {
   if (a->kind == SCOPED && b->kind == SCOPED && a->frame == b->frame) {
     const u64 *began = promiser(t, a->frame)->scopes;
     const Facts *x = (const Facts *)a->object, *y = (const Facts *)b->object;

@@ -15,7 +15,7 @@ static void link_set(Thread *t, u32 id) {
 /* When the table is full, every new set is this one: "may be based on anything". */
 enum { LAST_SET = (1 << SET_BITS) - 1, ALL_POSITIONS = 0x7fffffff };
 
-COLD u32 new_set(Thread *t, Set s) {
+NOINLINE u32 new_set(Thread *t, Set s) {
   if (t->set_count > LAST_SET)
     return LAST_SET;
   if (t->set_count == t->set_capacity) {
@@ -51,7 +51,7 @@ INLINE u32 prepend(Thread *t, u32 set, u32 position) {
 /* A list is rebuilt by recursion, to this depth. Beyond it, members become mere doubts. */
 enum { REBUILD_DEPTH = 64 };
 
-COLD u32 insert_member(Thread *t, u32 set, u32 position, u32 depth) {
+NOINLINE u32 insert_member(Thread *t, u32 set, u32 position, u32 depth) {
   Set s = t->sets[set];
   if (s.member < position)
     return prepend(t, set, position);
@@ -66,7 +66,7 @@ INLINE u32 with_member(Thread *t, u32 set, u32 position) {
   return LIKELY(t->sets[set].member < position) ? prepend(t, set, position) : insert_member(t, set, position, 0);
 }
 
-COLD u32 lower_doubt(Thread *t, u32 set, u32 limit, u32 depth) {
+NOINLINE u32 lower_doubt(Thread *t, u32 set, u32 limit, u32 depth) {
   Set s = t->sets[set];
   if (!s.member || depth == REBUILD_DEPTH)
     return doubtful_set(t, limit, s.any || s.member);

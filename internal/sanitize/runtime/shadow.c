@@ -1,167 +1,33 @@
 /* The history of each byte under the old promises.
  *
- * A byte's cell holds the number of a state: an interned list of the records that still matter.
+ * A byte's cell holds the number of a state: the list of the accesses to it that still matter.
  * An access takes a state to another. That step is memoised, so a loop looks at each distinct
  * state once and otherwise only rewrites numbers. A chunk has one cell for four bytes until it
- * sees an access that is not aligned to them.
- *
- * States lie in an arena, and state n starts at word n - state_base. Numbers up to state_base
- * mean "no history", so raising it forgets everything at once. When the arena is full, the
- * states that cells still use are refreshed into a new one. */
+ * sees an access that is not aligned to them. */
 
-typedef struct {
-  u32 count;
-  u32 next; /* in the hash chain; during collection, the state's new number */
-  Record records[];
-} State;
-
-enum { MAX_RECORDS = 24, MIN_STATE_WORDS = 1 << 17, COARSE = 2, HUGE_AFTER = 16 };
-
-INLINE State *state_at(u64 *arena, u32 word) { return (State *)&arena[word]; }
-INLINE u64 state_size(u32 count) { return (sizeof(State) + count * sizeof(Record)) / 8; }
-
-static u32 intern_state(Thread *t, const Record *records, u32 count) {
-  if (!count)
-    return 0;
-  u64 hash = 0;
-  for (u32 i = 0; i < count; i++)
-    hash = hash_record(hash, &records[i]);
-  u32 *bucket = &t->state_buckets[hash >> 32 & (t->state_capacity / 4 - 1)];
-  /* Buckets hold numbers, so that they too are emptied when state_base rises. */
-  for (u32 n = *bucket; n > t->state_base;) {
-    State *s = state_at(t->states, n - t->state_base);
-    if (s->count == count && !memcmp(s->records, records, count * sizeof(Record)))
-      return n;
-    n = s->next;
-  }
-  State *s = state_at(t->states, t->state_words);
-  s->count = count;
-  s->next = *bucket;
-  memcpy(s->records, records, count * sizeof(Record));
-  *bucket = t->state_base + t->state_words;
-  t->state_words += state_size(count);
-  return *bucket;
-}
-
-/* Moves the states in use to a new arena of at least the old one's size. */
-static void move_states(Thread *t, u64 capacity) {
-  u64 *old = t->states, old_capacity = t->state_capacity;
-  u32 base = t->state_base;
-  for (u64 word = 1; word < t->state_words; word += state_size(state_at(old, word)->count))
-    state_at(old, word)->next = UINT32_MAX;
-  release(t->state_buckets, old_capacity / 4 * sizeof(u32));
-  t->states = map(capacity * sizeof(u64));
-  t->state_buckets = map(capacity / 4 * sizeof(u32));
-  t->state_capacity = capacity;
-  t->state_words = 1;
-  t->state_base = 0;
-  for (u64 i = 0; i < t->shadow.count; i++) {
-    u64 entry = chunk_of(&t->shadow, t->shadow.used[i]);
-    u32 *cells = table_of(entry), from = 0, to = 0;
-    for (u32 *c = cells; c < cells + (CHUNK >> shift_of(entry)); c++) {
-      if (!*c)
-        continue;
-      if (*c != from) {
-        from = *c;
-        State *s = from > base ? state_at(old, from - base) : 0;
-        if (s && s->next == UINT32_MAX) {
-          u32 count = 0;
-          for (u32 k = 0; k < s->count; k++)
-            if (refresh(t, &s->records[k]))
-              s->records[count++] = s->records[k];
-          s->next = intern_state(t, s->records, count);
-        }
-        to = s ? s->next : 0;
-      }
-      *c = to;
-    }
-  }
-  release(old, old_capacity * sizeof(u64));
-  memset(t->memos, 0, sizeof t->memos);
-}
-
-INLINE bool arena_is_full(Thread *t) { return t->state_words + state_size(MAX_RECORDS) > t->state_capacity; }
-
-/* Makes room for more states. The arena keeps in step with the shadow, which pays for the sweep. */
-COLD void collect(Thread *t) {
-  u64 capacity = MAX(t->state_capacity, MIN_STATE_WORDS);
-  while (capacity * sizeof(u64) < t->shadow_bytes / 8)
-    capacity *= 2;
-  move_states(t, capacity);
-  if (t->state_words > capacity / 2) {
-    if (capacity >= 1u << 30)
-      fatal("the history of accesses is too large");
-    move_states(t, 2 * capacity);
-  }
-}
-
-static void forget_old(Thread *t) {
-  if (t->state_words <= 1)
-    return;
-  t->state_base += t->state_words;
-  t->state_words = 1;
-  if (t->state_base >= 1u << 31)
-    move_states(t, t->state_capacity);
-}
-
-/* Checks an access against a state, and returns the state after it. The arena has room. */
-COLD u32 step(Thread *t, u32 from, const Record *r, u64 address, u64 size) {
-  Record records[MAX_RECORDS];
-  u32 count = 0;
-  bool known = false;
-  if (from > t->state_base) {
-    State *s = state_at(t->states, from - t->state_base);
-    for (u32 i = s->count == MAX_RECORDS; i < s->count; i++) {
-      Record old = s->records[i], young = *r;
-      if (!refresh(t, &old))
-        continue;
-      Conflict c = conflict(t, &old, r);
-      if (c.rule) {
-        report(t, c, &old, r, address, size);
-        if (!refresh(t, &young) || !refresh(t, &old)) /* the report found frames that had ended */
-          continue;
-      }
-      if (covers(t, r, &old))
-        continue;
-      known |= old.time > r->time && covers(t, &old, r);
-      records[count++] = old;
-    }
-  }
-  if (!known)
-    records[count++] = *r;
-  return intern_state(t, records, count);
-}
-
-/* Returns the state that follows a cell's. It may renumber every state. */
-INLINE u32 next_state(Thread *t, const u32 *cell, const Record *r, u64 address, u64 size) {
-  u32 from = *cell > t->state_base ? *cell : t->state_base;
-  Memo *m = &t->memos[hash_record(from, r) >> 53 & (MEMOS - 1)];
-  if (LIKELY(m->from == from && same_record(&m->record, r)))
-    return m->to;
-  if (UNLIKELY(arena_is_full(t))) {
-    collect(t);
-    return step(t, *cell, r, address, size);
-  }
-  u32 to = step(t, from, r, address, size);
-  *m = (Memo){*r, from, to};
-  return to;
-}
+enum { COARSE = 2, HUGE_AFTER = 16 };
 
 static u32 *map_cells(Thread *t, u32 shift) {
   u64 size = TABLE >> shift;
   t->shadow_bytes += size;
-  if (shift || t->shadow.count < HUGE_AFTER)
+  if (t->shadow.count < HUGE_AFTER)
     return map(size);
-  /* A large shadow is mostly dense, and costs less in huge pages. */
-  char *p = map(2 * size), *aligned = p + -(u64)p % size;
-  release(aligned > p ? p : 0, aligned - p);
-  munmap(aligned + size, p + size - aligned);
-  madvise(aligned, size, MADV_HUGEPAGE);
-  return (u32 *)aligned;
+  /* A large shadow is mostly dense, and costs less in huge pages. Each is one fine table or four coarse. */
+  char *table = shift && t->spare_cells % TABLE ? (char *)t->spare_cells : 0;
+  if (!table) {
+    char *p = map(2 * TABLE);
+    table = p + -(u64)p % TABLE;
+    release(table > p ? p : 0, table - p);
+    munmap(table + TABLE, p + TABLE - table);
+    madvise(table, TABLE, MADV_HUGEPAGE);
+  }
+  if (shift)
+    t->spare_cells = (u64)table + size;
+  return (u32 *)table;
 }
 
 /* Gives a chunk a shadow, or a finer one. */
-COLD u64 refine_chunk(Thread *t, u64 address, bool fine) {
+NOINLINE u64 refine_chunk(Thread *t, u64 address, bool fine) {
   u32 shift = fine ? 0 : COARSE;
   u32 *cells = map_cells(t, shift), *old = table_of(chunk_of(&t->shadow, address));
   if (old) {
@@ -183,131 +49,184 @@ INLINE u64 cells_for(Thread *t, u64 address, u64 alignment) {
 
 INLINE u32 *cell_at(u64 entry, u64 address) { return (u32 *)table_of(entry) + (address % CHUNK >> shift_of(entry)); }
 
-/* Returns the end of the run of equal cells that starts at c. */
-INLINE u32 *run_end(u32 *c, u32 *end) {
-  u32 state = *c++;
-  for (; end - c >= 16 && *c == state; c += 16) {
-    u32 differs = 0;
-    for (int i = 0; i < 16; i++)
-      differs |= c[i] ^ state;
-    if (differs)
-      break;
+/* A record that is being applied to cells. It is valid until the next one is made. */
+typedef struct {
+  const Record *record;
+  u64 key; /* stands for the record in the memos; in the upper half */
+} Marker;
+
+NOINLINE void new_key(Thread *t, Key *k, Record r) {
+  if (UNLIKELY(!++t->key_count)) {
+    memset(t->keys, 0, sizeof t->keys);
+    memset(t->memos, 0, sizeof t->memos);
+    t->key_count = 1;
   }
-  while (c < end && *c == state)
-    c++;
-  return c;
+  *k = (Key){r, (u64)(t->key_count * 0x9e3779b1u) << 32};
 }
 
-static void mark_range(Thread *t, const Record *r, u64 address, u64 size) {
+INLINE Marker marker(Thread *t, Record r) {
+  Key *k = &t->keys[hash_record(0, &r) >> (64 - KEY_BITS)];
+  if (UNLIKELY(!same_record(&k->record, &r)))
+    new_key(t, k, (Record){r.site, r.time, r.era, r.object, r.set, r.frame, r.kind});
+  return (Marker){&k->record, k->number};
+}
+
+INLINE Memo *memo_of(Thread *t, Marker m, u32 from) {
+  return &t->memos[(from + (m.key >> (64 - MEMO_BITS))) % (1 << MEMO_BITS)];
+}
+
+/* Works out the state that follows a cell's, in a piece of memory whose cells end at `end`. It may
+ * renumber every state. */
+NOINLINE u32 learn(Thread *t, Marker m, const u32 *cell, const u32 *end, u64 address) {
+  if (UNLIKELY(arena_is_full(t)))
+    collect(t);
+  u32 from = MAX(*cell, t->state_base); /* all that have been forgotten are alike */
+  Memo *memo = memo_of(t, m, from);
+  if (memo->step != (m.key | from)) {
+    const u32 *run = cell + 1; /* a report names the bytes that share this history */
+    while (run < end && run < cell + 256 && *run == *cell)
+      run++;
+    u64 size = (run - cell) << shift_of(chunk_of(&t->shadow, address));
+    *memo = (Memo){m.key | from, step(t, from, m.record, address, size)};
+  }
+  u32 to = memo->to;
+  *memo_of(t, m, *cell) = (Memo){m.key | *cell, to};
+  return to;
+}
+
+INLINE u32 next_state(Thread *t, Marker m, const u32 *cell, const u32 *end, u64 address) {
+  Memo *memo = memo_of(t, m, *cell);
+  return LIKELY(memo->step == (m.key | *cell)) ? memo->to : learn(t, m, cell, end, address);
+}
+
+/* Advances the cells from c to stop, at once if they are `block` equal ones. */
+INLINE void advance(Thread *t, Marker m, u32 *c, u32 *stop, u32 *end, u64 address, u32 shift, int block) {
+  u32 differs = stop - c != block;
+  if (!differs)
+    for (int i = 0; i < block; i++)
+      differs |= c[i] ^ c[0];
+  if (!differs) {
+    u32 to = next_state(t, m, c, end, address);
+    for (int i = 0; i < block; i++)
+      c[i] = to;
+    return;
+  }
+  for (; c < stop; c++, address += 1 << shift)
+    *c = next_state(t, m, c, end, address);
+}
+
+NOINLINE void mark_range(Thread *t, Marker m, u64 address, u64 size) {
+  enum { BLOCK = 16 };
   for (u64 end = address + size, stop; address < end; address = stop) {
     stop = MIN(end, (address | (CHUNK - 1)) + 1);
     u64 entry = cells_for(t, address, address | stop);
     u32 shift = shift_of(entry), *first = cell_at(entry, address), *last = first + ((stop - address) >> shift);
-    for (u32 *c = first; c < last;) {
-      u32 *run = run_end(c, last);
-      u32 to = next_state(t, c, r, address + ((c - first) << shift), (run - c) << shift);
-      while (c < run)
-        *c++ = to;
-    }
+    for (u32 *c = first; c < last; c += BLOCK)
+      advance(t, m, c, MIN(last, c + BLOCK), last, address + ((c - first) << shift), shift, BLOCK);
   }
 }
 
-INLINE void mark(Thread *t, const Record *r, u64 address, u64 size) {
-  u64 entry = chunk_of(&t->shadow, address), unit = (u64)1 << shift_of(entry);
-  if (LIKELY(entry && size == unit && !(address & (unit - 1)))) {
-    u32 *cell = cell_at(entry, address);
-    *cell = next_state(t, cell, r, address, size);
-  } else {
-    mark_range(t, r, address, size);
-  }
-}
-
-/* The steps that one record has taken, for a loop over many addresses. */
-enum { STEPS = 32 };
-typedef struct {
-  u32 from[STEPS], to[STEPS];
-  const u64 *arena;
-} Steps;
-
-INLINE u32 step_index(u32 state) { return state * 0x9e3779b1u >> 27; }
-
-INLINE void clear_steps(Thread *t, Steps *s) {
-  memset(s->from, 0xff, sizeof s->from);
-  s->arena = t->states;
-}
-
-COLD void learn_step(Thread *t, Steps *s, const Record *r, u32 *cell, u64 address, u64 size) {
-  u32 to = next_state(t, cell, r, address, size);
-  if (s->arena != t->states)
-    clear_steps(t, s);
-  s->from[step_index(*cell)] = *cell;
-  s->to[step_index(*cell)] = to;
-  *cell = to;
-}
-
-INLINE void advance(Thread *t, Steps *s, const Record *r, u32 *cell, u64 address, u64 size) {
-  u32 from = *cell, i = step_index(from);
-  if (LIKELY(s->from[i] == from))
-    *cell = s->to[i];
+/* Marks a piece that lies in one chunk, whose cells suit it. */
+INLINE void mark_in(Thread *t, Marker m, u64 entry, u64 address, u64 size) {
+  u32 *cell = cell_at(entry, address), *end = cell + (size >> shift_of(entry));
+  if (LIKELY(end == cell + 1))
+    *cell = next_state(t, m, cell, end, address);
   else
-    learn_step(t, s, r, cell, address, size);
+    advance(t, m, cell, end, end, address, shift_of(entry), 4);
+}
+
+INLINE void mark(Thread *t, Marker m, u64 address, u64 size) {
+  u64 entry = chunk_of(&t->shadow, address);
+  if (LIKELY(entry && size <= MIN(16, CHUNK - address % CHUNK) && !(shift_of(entry) && (address | size) % 4)))
+    mark_in(t, m, entry, address, size);
+  else
+    mark_range(t, m, address, size);
 }
 
 /* Marks `count` pieces of memory, `stride` bytes apart. */
-static void mark_strided(Thread *t, const Record *r, u64 address, u64 size, u64 stride, u64 count) {
-  Steps s;
-  clear_steps(t, &s);
+NOINLINE void mark_strided(Thread *t, Marker m, u64 address, u64 size, u64 stride, u64 count) {
   while (count) {
     u64 room = CHUNK - address % CHUNK;
-    if (size > room || size > 64) {
-      mark_range(t, r, address, size);
-      clear_steps(t, &s);
+    if (size > MIN(room, 16)) {
+      mark_range(t, m, address, size);
       address += stride;
       count--;
       continue;
     }
     u64 entry = cells_for(t, address, address | size | stride), n = MIN(count, (room - size) / stride + 1);
-    u32 shift = shift_of(entry), *cell = cell_at(entry, address), width = size >> shift;
     count -= n;
-    if (width == 1)
-      for (; n; n--, address += stride, cell += stride >> shift)
-        advance(t, &s, r, cell, address, size);
-    for (; n; n--, address += stride, cell += stride >> shift)
-      for (u32 i = 0; i < width; i++)
-        advance(t, &s, r, cell + i, address, size);
+    if (size >> shift_of(entry) == 1)
+      for (u32 *cell = cell_at(entry, address); n; n--, address += stride, cell += stride >> shift_of(entry))
+        *cell = next_state(t, m, cell, cell, address);
+    for (; n; n--, address += stride)
+      mark_in(t, m, entry, address, size);
   }
 }
 
-static void mark_list(Thread *t, const Record *r, const u64 *list, u64 count, u64 size) {
-  Steps s;
-  clear_steps(t, &s);
-  /* A piece is one cell if its entry has this shift and it is aligned. */
-  u64 shift = size == 1 ? 0 : COARSE, odd = size == 1 ? 0 : size == 4 ? 3 : UINT64_MAX;
-  for (u64 i = 0; i < count; i++) {
-    u64 address = list[i], entry = chunk_of(&t->shadow, address);
-    if (LIKELY(entry && !((shift_of(entry) ^ shift) | (address & odd)))) {
-      advance(t, &s, r, (u32 *)(entry - shift) + (address % CHUNK >> shift), address, size);
-    } else if (size <= CHUNK - address % CHUNK) {
-      entry = cells_for(t, address, address | size);
-      for (u32 k = 0; k < size >> shift_of(entry); k++)
-        advance(t, &s, r, cell_at(entry, address) + k, address, size);
-    } else {
-      mark_range(t, r, address, size);
-      clear_steps(t, &s);
+/* Marks aligned pieces of one cell each, in chunks of one leaf. They are mostly far apart, so the
+ * cells of a batch are fetched while the batch before it is marked. */
+INLINE void mark_scattered(Thread *t, Marker m, const u64 *list, u64 count, const u64 *leaf, u32 shift) {
+  enum { BATCH = 32 };
+  u32 *cells[LOG_LENGTH];
+  for (u64 done = 0, fetched = 0; done < count;) {
+    u64 ready = fetched;
+    for (u64 stop = MIN(count, fetched + BATCH); fetched < stop; fetched++) {
+      u64 address = list[fetched], table = leaf[leaf_index(address)] - shift;
+      /* With no table, or one of another scale, mark() is left to deal with the piece. */
+      cells[fetched] = LIKELY((i64)table > 0 && table % 4 == 0) ? (u32 *)table + (address % CHUNK >> shift) : 0;
+      __builtin_prefetch(cells[fetched], 1);
+    }
+    for (; done < ready; done++) {
+      u32 *cell = cells[done];
+      if (LIKELY(cell))
+        *cell = next_state(t, m, cell, cell, list[done]);
+      else
+        mark(t, m, list[done], 1 << shift);
     }
   }
 }
 
+NOINLINE void mark_list(Thread *t, Marker m, const u64 *list, u64 count, u64 size) {
+  u64 any = 0, all = UINT64_MAX, *leaf = *leaf_of(&t->shadow, list[0]);
+  for (u64 i = 0; i < count; i++) {
+    any |= list[i];
+    all &= list[i];
+  }
+  u64 varying = any ^ all;
+  bool aligned = size <= 16 && !(size & (size - 1)) && !(any & (size - 1));
+  if (aligned && varying < CHUNK) {
+    u64 entry = cells_for(t, all, size);
+    if (size == 4 && shift_of(entry) == COARSE)
+      for (u64 i = 0; i < count; i++)
+        mark_in(t, m, (u64)table_of(entry) | COARSE, list[i], 4);
+    else if (size == 4)
+      for (u64 i = 0; i < count; i++)
+        mark_in(t, m, (u64)table_of(entry), list[i], 4);
+    else
+      for (u64 i = 0; i < count; i++)
+        mark_in(t, m, entry, list[i], size);
+  } else if (aligned && leaf && varying >> CHUNK_BITS >> LEAF_BITS == 0 && (size == 1 || size == 4)) {
+    if (size == 1)
+      mark_scattered(t, m, list, count, leaf, 0);
+    else
+      mark_scattered(t, m, list, count, leaf, COARSE);
+  } else {
+    for (u64 i = 0; i < count; i++)
+      mark(t, m, list[i], size);
+  }
+}
+
 static void mark_bytes(Thread *t, const Record *r, const Bytes *b) {
+  Marker m = marker(t, *r);
   if (b->list)
-    return mark_list(t, r, b->list, b->count[0], b->size);
+    return mark_list(t, m, b->list, b->count[0], b->size);
   for (u64 k = 0; k < b->count[2]; k++)
     for (u64 j = 0; j < b->count[1]; j++) {
       u64 address = b->base + k * b->stride[2] + j * b->stride[1];
       if (b->count[0] == 1)
-        mark(t, r, address, b->size);
+        mark(t, m, address, b->size);
       else
-        mark_strided(t, r, address, b->size, b->stride[0], b->count[0]);
+        mark_strided(t, m, address, b->size, b->stride[0], b->count[0]);
     }
 }
 

@@ -81,6 +81,7 @@ static void end_thread(void *state) {
   memset(&hot, 0, sizeof hot);
   release_chunks(&t->shadow);
   release_chunks(&t->slots);
+  release(t->spare_cells % TABLE ? (void *)t->spare_cells : 0, -t->spare_cells % TABLE);
   release(t->shadow.used, t->shadow.capacity * sizeof(u64));
   release(t->slots.used, t->slots.capacity * sizeof(u64));
   release(t->variables, t->variable_capacity * sizeof(Variable));
@@ -105,7 +106,7 @@ static void start_process(void) {
   }
 }
 
-COLD Thread *start_thread(void) {
+NOINLINE Thread *start_thread(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   Thread *t = hot.thread = map(sizeof *t);
   t->busy = true;

@@ -1,0 +1,128 @@
+/* States: the interned lists of records that the shadow's cells stand for.
+ *
+ * States lie in an arena, and state n starts at word n - state_base. Numbers up to state_base
+ * mean "no history", so raising it forgets everything at once. When the arena is full, the
+ * states that cells still use are refreshed into a new one. */
+
+typedef struct {
+  u32 count;
+  u32 next; /* in the hash chain; during collection, the state's new number */
+  Record records[];
+} State;
+
+enum { MAX_RECORDS = 24, MIN_STATE_WORDS = 1 << 17 };
+
+INLINE State *state_at(u64 *arena, u32 word) { return (State *)&arena[word]; }
+INLINE u64 state_size(u32 count) { return (sizeof(State) + count * sizeof(Record)) / 8; }
+
+static u32 intern_state(Thread *t, const Record *records, u32 count) {
+  if (!count)
+    return 0;
+  u64 hash = 0;
+  for (u32 i = 0; i < count; i++)
+    hash = hash_record(hash, &records[i]);
+  u32 *bucket = &t->state_buckets[hash >> 32 & (t->state_capacity / 4 - 1)];
+  /* Buckets hold numbers, so that they too are emptied when state_base rises. */
+  for (u32 n = *bucket; n > t->state_base;) {
+    State *s = state_at(t->states, n - t->state_base);
+    if (s->count == count && !memcmp(s->records, records, count * sizeof(Record)))
+      return n;
+    n = s->next;
+  }
+  State *s = state_at(t->states, t->state_words);
+  s->count = count;
+  s->next = *bucket;
+  memcpy(s->records, records, count * sizeof(Record));
+  *bucket = t->state_base + t->state_words;
+  t->state_words += state_size(count);
+  return *bucket;
+}
+
+/* Moves the states in use to a new arena of at least the old one's size. */
+static void move_states(Thread *t, u64 capacity) {
+  u64 *old = t->states, old_capacity = t->state_capacity;
+  u32 base = t->state_base;
+  for (u64 word = 1; word < t->state_words; word += state_size(state_at(old, word)->count))
+    state_at(old, word)->next = UINT32_MAX;
+  release(t->state_buckets, old_capacity / 4 * sizeof(u32));
+  t->states = map(capacity * sizeof(u64));
+  t->state_buckets = map(capacity / 4 * sizeof(u32));
+  t->state_capacity = capacity;
+  t->state_words = 1;
+  t->state_base = 0;
+  for (u64 i = 0; i < t->shadow.count; i++) {
+    u64 entry = chunk_of(&t->shadow, t->shadow.used[i]);
+    u32 *cells = table_of(entry), from = 0, to = 0;
+    for (u32 *c = cells; c < cells + (CHUNK >> shift_of(entry)); c++) {
+      if (!*c)
+        continue;
+      if (*c != from) {
+        from = *c;
+        State *s = from > base ? state_at(old, from - base) : 0;
+        if (s && s->next == UINT32_MAX) {
+          u32 count = 0;
+          for (u32 k = 0; k < s->count; k++)
+            if (refresh(t, &s->records[k]))
+              s->records[count++] = s->records[k];
+          s->next = intern_state(t, s->records, count);
+        }
+        to = s ? s->next : 0;
+      }
+      *c = to;
+    }
+  }
+  release(old, old_capacity * sizeof(u64));
+  memset(t->memos, 0, sizeof t->memos);
+}
+
+INLINE bool arena_is_full(Thread *t) { return t->state_words + state_size(MAX_RECORDS) > t->state_capacity; }
+
+/* Makes room for more states. The arena keeps in step with the shadow, which pays for the sweep. */
+NOINLINE void collect(Thread *t) {
+  u64 capacity = MAX(t->state_capacity, MIN_STATE_WORDS);
+  while (capacity * sizeof(u64) < t->shadow_bytes / 8)
+    capacity *= 2;
+  move_states(t, capacity);
+  if (t->state_words > capacity / 2) {
+    if (capacity >= 1u << 30)
+      fatal("the history of accesses is too large");
+    move_states(t, 2 * capacity);
+  }
+}
+
+static void forget_old(Thread *t) {
+  if (t->state_words <= 1)
+    return;
+  t->state_base += t->state_words;
+  t->state_words = 1;
+  if (t->state_base >= 1u << 31)
+    move_states(t, t->state_capacity);
+}
+
+/* Checks an access against a state, and returns the state after it. The arena has room. */
+NOINLINE u32 step(Thread *t, u32 from, const Record *r, u64 address, u64 size) {
+  Record records[MAX_RECORDS];
+  u32 count = 0;
+  bool known = false;
+  if (from > t->state_base) {
+    State *s = state_at(t->states, from - t->state_base);
+    for (u32 i = s->count == MAX_RECORDS; i < s->count; i++) {
+      Record old = s->records[i], young = *r;
+      if (!refresh(t, &old))
+        continue;
+      Conflict c = conflict(t, &old, r);
+      if (c.rule) {
+        report(t, c, &old, r, address, size);
+        if (!refresh(t, &young) || !refresh(t, &old)) /* the report found frames that had ended */
+          continue;
+      }
+      if (covers(t, r, &old))
+        continue;
+      known |= old.time > r->time && covers(t, &old, r);
+      records[count++] = old;
+    }
+  }
+  if (!known)
+    records[count++] = *r;
+  return intern_state(t, records, count);
+}
