@@ -27,6 +27,7 @@ var Sections = []Section{
 	{"more", "More kernels: time as a multiple of clang's on the same source", moreKernels},
 	{"compiling", "Compiling one file: wall-clock milliseconds", compiling},
 	{"programs", "Real programs: CPU seconds", programs},
+	{"sanitizers", "Sanitizers: multiples of plain clang", sanitizers},
 	{"reading", "fullrestrict opt: parse, verify and print, beside LLVM's opt -S", reading},
 }
 

@@ -48,7 +48,7 @@ type entry struct {
 
 // timeKernels builds each kernel with each compiler, and each reference with
 // clang, and returns the nanoseconds of a call. Builds of one file must agree.
-func (b *Bench) timeKernels(kernels, references []Kernel, flags string) (map[entry]float64, error) {
+func (b *Bench) timeKernels(compilers []harness.Compiler, kernels, references []Kernel, flags string) (map[entry]float64, error) {
 	include := filepath.Join(b.Root, "testdata", "kernels")
 	if err := b.Clang.Compile(b.Scratch, false, "-O2", "-c", filepath.Join(include, "main.c")); err != nil {
 		return nil, err
@@ -69,14 +69,14 @@ func (b *Bench) timeKernels(kernels, references []Kernel, flags string) (map[ent
 			if err := cc.Compile(b.Scratch, false, args...); err != nil {
 				return err
 			}
-			return b.Clang.Compile(b.Scratch, false, "main.o", out+".o", "-o", out)
+			return cc.Compile(b.Scratch, false, "main.o", out+".o", "-o", out)
 		})
 	}
 	for _, k := range references {
 		build(k, b.Clang)
 	}
 	for _, k := range kernels {
-		for _, cc := range b.Compilers() {
+		for _, cc := range compilers {
 			build(k, cc)
 		}
 	}
@@ -140,7 +140,7 @@ func (b *Bench) compare(kernels, references []Kernel, reference string, fill fun
 		return nil
 	}
 	for _, flags := range b.Flags {
-		times, err := b.timeKernels(kernels, references, flags)
+		times, err := b.timeKernels(b.Compilers(), kernels, references, flags)
 		if err != nil {
 			return err
 		}

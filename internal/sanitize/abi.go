@@ -73,6 +73,7 @@ var (
 	rtVariadic  = entry{name: "variadic", arity: 1, guard: promised}
 	rtAccess    = entry{name: "access", arity: 4, guard: promised}
 	rtPattern   = entry{name: "pattern", arity: 3 + 2*dimensions}
+	rtClash     = entry{name: "clash", arity: 5}
 	rtOpen      = entry{name: "open", arity: 2, returns: true, guard: promised}
 	rtDrain     = entry{name: "drain", arity: 3}
 	rtFresh     = entry{name: "fresh", arity: 2, guard: declared}
@@ -292,5 +293,13 @@ func (a *abi) endVariable(b ir.Builder, slot *ir.Value) {
 	a.helper(b, "end", ir.Void, []*ir.Value{slot}, func() (string, string) {
 		call, _ := a.callText(rtEnd)
 		return "PTR %slot", "%a0 = load i64, PTR %slot\n  store i64 0, PTR %slot\n  " + when("icmp ne i64 %a0, 0", call+"\n  ret void", "ret void")
+	})
+}
+
+// compareRanges reports a Clash if two ranges, each given by its start and its end, overlap.
+func (a *abi) compareRanges(b ir.Builder, clash, low1, high1, low2, high2 *ir.Value) {
+	a.helper(b, "compare", ir.Void, []*ir.Value{clash, low1, high1, low2, high2}, func() (string, string) {
+		call, params := a.callText(rtClash)
+		return params, "%x = icmp ult i64 %a1, %a4\n  %y = icmp ult i64 %a3, %a2\n  " + when("and i1 %x, %y", call+" cold\n  ret void", "ret void")
 	})
 }

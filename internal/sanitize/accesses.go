@@ -14,6 +14,9 @@ type access struct {
 	site    site
 }
 
+// maxAccess bounds the size in a site.
+const maxAccess = 1 << 31
+
 // findPrivate finds the allocas that only their own function's loads and stores
 // reach, by name. No restrict pointer can point into one.
 func (fn *function) findPrivate() {
@@ -57,30 +60,40 @@ func (fn *function) accessSite(v, pointer *ir.Value, write bool) site {
 	}
 	if fn.isVariable(fn.root(pointer)) {
 		s.flags |= siteNamed
-	} else if v.AddrIndex() >= 0 && fn.isField(pointer, v.AccessType()) {
+	} else if v.AddrIndex() >= 0 && fn.isField(pointer, v.AccessType()) || v.Op == ir.OpLoad && slices.ContainsFunc(v.Uses(), fn.readsRestrict) {
 		s.flags |= siteField
 	}
 	return s
 }
 
-// accessesOf returns the checks that an instruction needs, other than a library function's.
+func (fn *function) readsRestrict(u ir.Use) bool {
+	return fn.marks[u.User] != nil && fn.marks[u.User].kind == reads
+}
+
+// accessesOf returns the checks that an instruction needs, if their sizes are constant.
 func (fn *function) accessesOf(v *ir.Value) (list []access) {
-	add := func(pointer *ir.Value, t *ir.Type, write bool) {
+	add := func(pointer *ir.Value, size int64, write bool) {
 		root := fn.root(pointer)
-		size := fn.m.Layout.StoreSize(t)
 		constant := root.Op == ir.OpGlobal && root.Global.Is("constant")
-		if size == 0 || size >= 1<<32 || pointer.Type.AddrSpace != 0 || fn.private[root] || constant {
+		if size == 0 || size >= maxAccess || pointer.Type.AddrSpace != 0 || fn.private[root] || constant {
 			return
 		}
 		s := fn.accessSite(v, pointer, write)
 		s.size = size
 		list = append(list, access{v, pointer, s})
 	}
-	if v.Op.IsCall() {
+	if lib := fn.fixedEffects(v); lib != nil {
+		for _, e := range lib.effects {
+			add(v.Args[e.arg], v.Args[lib.count].Int, e.write)
+		}
+		for i := range list {
+			list[i].site.name = reportedName(v)
+		}
+	} else if v.Op.IsCall() {
 		for i, arg := range v.CallArgs() {
 			if arg.Type.IsPointer() {
 				if t := fn.m.AttrType(fn.m.ArgAttrs(v, i), "byval"); t != nil {
-					add(arg, t, false)
+					add(arg, fn.m.Layout.Size(t), false)
 				}
 			}
 		}
@@ -88,9 +101,9 @@ func (fn *function) accessesOf(v *ir.Value) (list []access) {
 	if v.AddrIndex() < 0 {
 		return list
 	}
-	add(v.Addr(), v.AccessType(), v.Op != ir.OpLoad)
+	add(v.Addr(), fn.m.Layout.StoreSize(v.AccessType()), v.Op != ir.OpLoad)
 	if holder := fn.writtenPointer(v); holder != nil && len(list) == 1 {
-		if add(holder, holder.Type, true); len(list) == 2 {
+		if add(holder, fn.m.Layout.PointerSize(), true); len(list) == 2 {
 			list[1].site.flags = list[1].site.flags&^(siteNamed|siteField) | sitePointer
 		}
 	}
@@ -134,7 +147,8 @@ func isUnion(t *ir.Type) bool { return strings.HasPrefix(ir.Unquote(t.Name), "un
 // holderOf describes the outermost struct from which an address was reached by
 // member selection: its size, the address's offset in it, and a table of the
 // ranges that its scalar fields fill. The size is 0 if there is no such struct.
-func (fn *function) holderOf(address *ir.Value) (size, offset int64, fields *ir.Value) {
+// With record, the fields of member structs count only if those hold the address.
+func (fn *function) holderOf(address *ir.Value, record bool) (size, offset int64, fields *ir.Value) {
 	var holder *ir.Type
 	inner := int64(0)
 walk:
@@ -149,23 +163,29 @@ walk:
 			}
 		}
 	}
-	if holder == nil || fn.m.Layout.Size(holder) >= 1<<32 {
+	if holder == nil || fn.m.Layout.Size(holder) >= maxAccess {
 		return 0, 0, nil
 	}
+	around := int64(-1)
+	if record {
+		around = offset
+	}
 	var bounds []*ir.Value
-	for _, bound := range fn.scalarRanges(holder, 0, nil) {
+	for _, bound := range fn.scalarRanges(holder, 0, around, nil) {
 		bounds = append(bounds, fn.u32(bound))
 	}
 	return fn.m.Layout.Size(holder), offset, fn.record(append(bounds, fn.u32(0), fn.u32(0))...)
 }
 
 // scalarRanges appends the start and the end of each run of scalar fields in a value of type t at an offset.
-func (p *program) scalarRanges(t *ir.Type, offset int64, bounds []int64) []int64 {
+// Arrays of pointers count as well. Unless around is -1, only the structs around that offset do.
+func (p *program) scalarRanges(t *ir.Type, offset, around int64, bounds []int64) []int64 {
 	switch end := offset + p.m.Layout.Size(t); {
-	case t.Kind == ir.KindArray || isUnion(t):
+	case t.Kind == ir.KindArray && (!t.Elem.IsPointer() || t.Len == 0) || isUnion(t):
+	case t.Kind == ir.KindStruct && around >= 0 && (around < offset || around >= end):
 	case t.Kind == ir.KindStruct:
 		for i, field := range t.Fields {
-			bounds = p.scalarRanges(field, offset+p.m.Layout.Offset(t, int64(i)), bounds)
+			bounds = p.scalarRanges(field, offset+p.m.Layout.Offset(t, int64(i)), around, bounds)
 		}
 	case len(bounds) > 0 && bounds[len(bounds)-1] == offset:
 		bounds[len(bounds)-1] = end

@@ -140,7 +140,7 @@ func (r *region) induction(phi *ir.Value) (init, next *ir.Value) {
 // steps reports whether v is phi plus an amount that is the same throughout a loop around both.
 func (r *region) steps(v, phi *ir.Value, loop *ir.Loop) bool {
 	for v != phi {
-		if !inside(v, loop) || v.Op != ir.OpAdd && v.Op != ir.OpSub && v.Op != ir.OpGEP && v.Op != ir.OpBitcast {
+		if !inside(v, loop) || v.Op != ir.OpAdd && v.Op != ir.OpSub && v.Op != ir.OpGEP && !keepsValue(v) {
 			return false
 		}
 		args := v.Args
@@ -153,6 +153,12 @@ func (r *region) steps(v, phi *ir.Value, loop *ir.Loop) bool {
 		v = args[0]
 	}
 	return true
+}
+
+// keepsValue reports whether v is its operand in another type, as long as nothing wraps.
+func keepsValue(v *ir.Value) bool {
+	resized := v.Op == ir.OpSExt || v.Op == ir.OpZExt || v.Op == ir.OpTrunc
+	return resized && v.Type.Bits >= 32 || (v.Op == ir.OpBitcast || v.Op == ir.OpFreeze) && v.Type.IsPointer()
 }
 
 // loads reports whether an invariant needs a load in the loop, which may not have been reached.
@@ -217,10 +223,7 @@ func (r *region) stride(v *ir.Value, loop, nest *ir.Loop) (int64, bool) {
 		if v.Block != loop.Header {
 			return r.stride(init, loop, nest)
 		}
-		if next.Op == ir.OpAdd && next.Args[0] == v && next.Args[1].Op == ir.OpInt {
-			return next.Args[1].Int, true
-		}
-		return 0, false
+		return r.increment(next, v)
 	}
 	strides := make([]int64, len(v.Args))
 	for i, arg := range v.Args {
@@ -239,7 +242,34 @@ func (r *region) stride(v *ir.Value, loop, nest *ir.Loop) (int64, bool) {
 	case v.Op == ir.OpMul && (v.Args[0].Op == ir.OpInt || v.Args[1].Op == ir.OpInt):
 		return strides[0]*v.Args[1].Int + strides[1]*v.Args[0].Int, true
 	}
-	return strides[0], v.Op == ir.OpSExt || v.Op == ir.OpZExt
+	if v.Op != ir.OpGEP {
+		return strides[0], keepsValue(v)
+	}
+	steps, ok := r.fn.m.Layout.Steps(v)
+	for i, step := range steps {
+		strides[0] += step.Stride * strides[i+1]
+	}
+	return strides[0], ok
+}
+
+// increment returns the constant by which v exceeds an induction variable, if it is one.
+func (r *region) increment(v, phi *ir.Value) (total int64, ok bool) {
+	for ; v != phi; v = v.Args[0] {
+		switch {
+		case v.Op == ir.OpGEP:
+			offset, constant := r.fn.m.Layout.ConstantOffset(v)
+			if total += offset; !constant {
+				return 0, false
+			}
+		case v.Op == ir.OpAdd && v.Args[1].Op == ir.OpInt:
+			total += v.Args[1].Int
+		case v.Op == ir.OpSub && v.Args[1].Op == ir.OpInt:
+			total -= v.Args[1].Int
+		case !keepsValue(v):
+			return 0, false
+		}
+	}
+	return total, total == int64(int32(total))
 }
 
 // nestOf returns the loops, innermost first, over which an access touches an even pattern.

@@ -26,6 +26,7 @@ type function struct {
 	escaped map[*ir.Value]bool // origins
 	regions map[*ir.Block]*region
 	scopes  map[*ir.Node]scope
+	copies  []*ir.Value // the assignments to pointers that are checked inline
 	// unmarked holds the allocas of the entry block that live as long as the function.
 	unmarked []*ir.Value
 }
@@ -49,7 +50,9 @@ func (fn *function) instrument() {
 	fn.simplifyEdges()
 	fn.mergeRoots()
 	fn.findPrivate()
-	regions := fn.findRegions()
+	spans, regions := fn.findLocalPromises()
+	fn.mergeRoots()
+	regions = append(regions, fn.findRegions()...)
 
 	// Every decision is taken on the function as it is now.
 	var instrs []*ir.Value
@@ -75,7 +78,11 @@ func (fn *function) instrument() {
 		}
 		fn.follow(v)
 	}
+	fn.checkSpans(spans)
 	fn.finishRegions(regions)
+	for _, v := range fn.copies {
+		v.Replace(v.Args[0])
+	}
 	for v := range fn.Instrs() {
 		if fn.marks[v] != nil && v.Op == ir.OpFreeze {
 			v.Replace(v.Args[0])

@@ -136,6 +136,35 @@ func (p *program) libraryCall(call *ir.Value) *libraryFunc {
 	return lib
 }
 
+// reportedName returns what a report calls the library function that makes an access.
+func reportedName(call *ir.Value) string {
+	name := libraryName(call)
+	if call.IsIntrinsic() && call.Args[2].IsConst() {
+		return "" // it may be the copy of a struct
+	} else if strings.HasPrefix(name, "_Zd") {
+		return "operator delete"
+	}
+	return name
+}
+
+// fixedEffects returns the function that v calls if it touches a constant number
+// of bytes, and so is checked like loads and stores. Otherwise it returns nil.
+func (p *program) fixedEffects(v *ir.Value) *libraryFunc {
+	lib := p.libraryCall(v)
+	if lib == nil || len(lib.effects) == 0 || lib.effects[0].measure != counted {
+		return nil
+	}
+	if count := v.Args[lib.count]; count.Op != ir.OpInt || count.Int < 0 || count.Int >= maxAccess {
+		return nil
+	}
+	return lib
+}
+
+// movesPointers reports whether a library call may copy a pointer.
+func (p *program) movesPointers(call *ir.Value, lib *libraryFunc) bool {
+	return lib.copies && (p.fixedEffects(call) == nil || call.Args[lib.count].Int >= 8)
+}
+
 // checkLibraryCall checks what a library function touches: before the call
 // where the arguments say it, and otherwise after.
 func (fn *function) checkLibraryCall(call *ir.Value, lib *libraryFunc) {
@@ -143,16 +172,10 @@ func (fn *function) checkLibraryCall(call *ir.Value, lib *libraryFunc) {
 	if lib.count > 0 {
 		count = fn.i64(ir.Before(call), call.Args[lib.count])
 	}
-	name := libraryName(call)
-	if call.IsIntrinsic() && call.Args[2].IsConst() {
-		name = "" // it may be the copy of a struct
-	} else if strings.HasPrefix(name, "_Zd") {
-		name = "operator delete"
-	}
-	after := fn.after(call)
+	name, after, fixed := reportedName(call), fn.after(call), fn.fixedEffects(call) != nil
 	for _, e := range lib.effects {
 		pointer := call.Args[e.arg]
-		if fn.private[fn.root(pointer)] {
+		if fixed || fn.private[fn.root(pointer)] {
 			continue
 		}
 		s, origin := fn.accessSite(call, pointer, e.write), fn.origin(pointer)
@@ -176,7 +199,7 @@ func (fn *function) checkLibraryCall(call *ir.Value, lib *libraryFunc) {
 		}
 		fn.call(b, rtAccess, fn.site(s), origin, pointer, size)
 	}
-	if lib.copies {
+	if fn.movesPointers(call, lib) {
 		fn.call(ir.Before(call), rtCopy, call.Args[0], call.Args[1], count)
 	}
 	if lib.frees || lib.deletes {

@@ -31,6 +31,7 @@ type edge struct{ from, to *ir.Block }
 type pattern struct {
 	access
 	nest []*ir.Loop
+	span *span // set if it is checked inline
 }
 
 const (
@@ -128,8 +129,8 @@ func (fn *function) newRegion(top *ir.Loop, loops *ir.Loops) *region {
 		}
 		loop := loops.Of(b)
 		for _, succ := range b.Succs() {
-			if fn.cfg.Index(succ) <= fn.cfg.Index(b) && !fn.cfg.Dominates(succ, b) {
-				return nil // a cycle that has no header
+			if fn.irreducible(b, succ) {
+				return nil
 			}
 			for left := loop; left != top.Parent && !left.Contains(succ); left = left.Parent {
 				if e := (edge{b, succ}); !slices.Contains(r.exits[left], e) {
@@ -151,6 +152,11 @@ func (fn *function) newRegion(top *ir.Loop, loops *ir.Loops) *region {
 	return r
 }
 
+// irreducible reports whether an edge closes a cycle that has no header.
+func (fn *function) irreducible(from, to *ir.Block) bool {
+	return fn.cfg.Index(to) <= fn.cfg.Index(from) && !fn.cfg.Dominates(to, from)
+}
+
 // admit reports whether a region may hold v.
 func (r *region) admit(v *ir.Value) bool {
 	fn := r.fn
@@ -165,7 +171,7 @@ func (r *region) admit(v *ir.Value) bool {
 		if slices.ContainsFunc(lib.effects, func(e effect) bool { return e.write }) {
 			r.stores = append(r.stores, v)
 		}
-		return !lib.copies && !lib.frees && !lib.deletes && lib.allocates == nil
+		return !fn.movesPointers(v, lib) && !lib.frees && !lib.deletes && lib.allocates == nil
 	}
 	switch {
 	case v.IsLifetime():
@@ -193,7 +199,7 @@ func (p *program) isArithmetic(call *ir.Value) bool {
 func (r *region) postpone(a access) bool {
 	if nest := r.nestOf(a); len(nest) > 0 {
 		if last := nest[len(nest)-1]; (len(r.patterns[last])+1)*len(r.exits[last]) <= maxPatternChecks {
-			r.patterns[last] = append(r.patterns[last], pattern{a, nest})
+			r.patterns[last] = append(r.patterns[last], pattern{a, nest, nil})
 			return true
 		}
 	}
@@ -328,7 +334,10 @@ func (r *region) checkPatterns(block *ir.Block, group []pattern, counters []*ir.
 	fn, nest := r.fn, group[0].nest
 	rest, checks := block.Last().SplitBefore(), fn.NewBlock("")
 	b := ir.Builder{Block: block, Loc: group[0].at.Loc()}
-	ran := b.ICmp("ne", fn.get(b, hotPromises), fn.int(0))
+	ran := fn.m.Int(ir.I1, 1)
+	if group[0].span == nil {
+		ran = b.ICmp("ne", fn.get(b, hotPromises), fn.int(0))
+	}
 	var counts []*ir.Value
 	for _, counter := range counters {
 		counts = append(counts, b.Load(ir.I64, counter, 8))
@@ -345,6 +354,10 @@ func (r *region) checkPatterns(block *ir.Block, group []pattern, counters []*ir.
 	for _, p := range group {
 		address := first.of(p.address)
 		base := fn.i64(b, address)
+		if p.span != nil {
+			r.checkSweep(b, p.span, base, counts[0])
+			continue
+		}
 		args := []*ir.Value{fn.site(p.site), fn.origin(address), base}
 		for d := range dimensions {
 			if d < len(nest) {

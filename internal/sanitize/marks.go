@@ -19,6 +19,7 @@ type mark struct {
 	place
 	name   string
 	cyclic bool // the pointer may point to its own holder
+	record bool // it points to a struct, which may be a member of its holder
 }
 
 type markKind uint8
@@ -33,10 +34,11 @@ const (
 // A variable is a local or a parameter that is or holds restrict pointers.
 type variable struct {
 	place
-	name     string
-	pointers []annotate.Pointer
-	param    bool
-	handle   *ir.Value // the slot of the library's handle, which is 0 outside the block
+	name        string
+	pointers    []annotate.Pointer
+	param       bool
+	assignments int
+	handle      *ir.Value // the slot of the library's handle, which is 0 outside the block
 }
 
 func (fn *function) mark(b ir.Builder, m mark, operands ...*ir.Value) {
@@ -60,7 +62,8 @@ func (fn *function) markDialect(variables []*annotate.Variable) {
 	for v := range fn.Instrs() {
 		if v.Intrinsic() == ir.NoAlias && v.Decl() == nil && v.Args[0].Op == ir.OpLoad && v.Args[0].Addr().Type.AddrSpace == 0 {
 			entry := v.Meta.Get(ir.MetaVariable)
-			m := mark{kind: reads, place: fn.placeOf(fn.Func, v), name: "a restrict pointer", cyclic: v.Meta.Get(ir.MetaCyclic) != nil}
+			m := mark{kind: reads, place: fn.placeOf(fn.Func, v), name: "a restrict pointer"}
+			m.cyclic, m.record = v.Meta.Get(ir.MetaCyclic) != nil, v.Meta.Get(ir.MetaRecord) != nil
 			if entry != nil {
 				m.place, m.name = fn.placeAt(fn.Func, entry, 0), cmp.Or(entry.Get("name").Str(), m.name)
 			}
@@ -130,6 +133,13 @@ func (fn *function) markEnds(from *annotate.Variable, v *variable) {
 		at := work[len(work)-1]
 		work = work[:len(work)-1]
 		for ; at != nil && at != from.Decl; at = at.Next() {
+			if at.Intrinsic() == ir.NoAliasDecl && !within(at.Meta.Get(ir.MetaVariable), from.Entry.Ref("scope")) {
+				if m := fn.marks[at.Prev()]; m != nil && m.kind == declares {
+					at = at.Prev()
+				}
+				fn.mark(ir.Before(at), mark{kind: ends, variable: v})
+				break
+			}
 			if at.Intrinsic() == ir.LifetimeEnd && at.Marked().StripCasts() == from.Storage ||
 				at.TakesScopes() && fn.marks[at] == nil && !at.Lists(scope) {
 				fn.mark(ir.Before(at), mark{kind: ends, variable: v})
@@ -142,6 +152,17 @@ func (fn *function) markEnds(from *annotate.Variable, v *variable) {
 			}
 		}
 	}
+}
+
+// within reports whether a debug entry lies in a lexical block.
+func within(entry, block *ir.Node) bool {
+	for block.Kind() == "DILexicalBlockFile" {
+		block = block.Ref("scope")
+	}
+	for entry != nil && entry != block && entry.Kind() != "DISubprogram" {
+		entry = entry.Ref("scope")
+	}
+	return entry == block
 }
 
 // removeDialect takes out the dialect's intrinsics and its lists of scopes.

@@ -213,7 +213,7 @@ func (fn *function) markedOrigin(v *ir.Value) *ir.Value {
 	}
 	s := site{place: m.place, name: m.name}
 	if !m.cyclic {
-		s.size, s.offset, s.table = fn.holderOf(load.Addr())
+		s.size, s.offset, s.table = fn.holderOf(load.Addr(), m.record)
 	}
 	return fn.lookUp(b, v, rtRead, fn.site(s), load.Addr(), load, origin)
 }

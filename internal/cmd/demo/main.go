@@ -27,7 +27,11 @@ func run() error {
 		return err
 	}
 	return harness.Scratch(nil, func(dir string) error {
-		return race(harness.Stock(found.Path), harness.Product(product, found.Path), dir)
+		ours := harness.Product(product, found.Path)
+		if err := race(harness.Stock(found.Path), ours, dir); err != nil {
+			return err
+		}
+		return catch(ours, dir)
 	})
 }
 
@@ -65,4 +69,13 @@ func race(stock, ours harness.Compiler, dir string) error {
 	fmt.Printf("The results agree. Clang's build took %.3f s and fullrestrict's %.3f s: %.1f times as fast.\n",
 		runs[0].CPU.Seconds(), runs[1].CPU.Seconds(), runs[0].CPU.Seconds()/runs[1].CPU.Seconds())
 	return nil
+}
+
+func catch(ours harness.Compiler, dir string) error {
+	fmt.Print("\nexamples/overlap.c breaks a restrict promise, and the sanitizer says where.\n\n")
+	out, err := example(ours, dir, "overlap.c", "-O1", "-g", "-fsanitize=restrict")
+	if err == nil && !strings.Contains(out.Stderr, "restrict-violation") {
+		return errors.New("the sanitizer reported nothing")
+	}
+	return err
 }

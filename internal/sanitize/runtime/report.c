@@ -94,17 +94,19 @@ static void print_report(Conflict c, const Site *first, const Site *second, u64 
       second->column, second->function);
 }
 
+/* t is null if the conflict was found inline, and so cannot be an ended frame's. */
 static void report(Thread *t, Conflict c, const Record *first, const Record *second, u64 address, u64 size) {
   int saved_errno = errno;
   pthread_mutex_lock(&report_lock);
   read_options();
   u64 key, *entry = pair_entry(first->site, second->site, &key);
-  bool known = *entry || pair_count >= PAIRS / 2;
-  if (!known && end_vanished_frames(t)) {
+  bool known = *entry || pair_count >= PAIRS / 2 || (c.pointer && suppressed("pointer", c.pointer->name)) ||
+               site_is_suppressed(c.pointer);
+  if (!known && t && end_vanished_frames(t)) {
     Record a = *first, b = *second;
     known = !refresh(t, &a) || !refresh(t, &b) || !(c = conflict(t, &a, &b)).rule;
   }
-  if (!known && !(c.pointer && suppressed("pointer", c.pointer->name)) && !site_is_suppressed(c.pointer)) {
+  if (!known) {
     *entry = key;
     pair_count++;
     if (!site_is_suppressed(first->site) && !site_is_suppressed(second->site)) {
@@ -120,6 +122,14 @@ static void report(Thread *t, Conflict c, const Record *first, const Record *sec
   }
   pthread_mutex_unlock(&report_lock);
   errno = saved_errno;
+}
+
+/* Reports two ranges that instrumented code has found to overlap. */
+API void __rsan_clash(const Clash *c, u64 low1, u64 high1, u64 low2, u64 high2) {
+  ENTER();
+  u64 low = MAX(low1, low2);
+  report(0, (Conflict){DECLARED, c->first_is_based, c->pointer}, &(Record){c->first}, &(Record){c->second}, low,
+         MIN(high1, high2) - low);
 }
 
 /* A program that went on after its reports still fails. */

@@ -64,6 +64,12 @@ typedef struct {
   u32 offset; /* of the pointer in that struct */
 } Site;
 
+/* Two accesses that must not overlap, under a pointer that is checked inline. */
+typedef struct {
+  const Site *pointer, *first, *second;
+  u64 first_is_based;
+} Clash;
+
 enum { ARGUMENT_SLOTS = 16, RESULT_SLOTS = 2 };
 
 /* The part of a thread's state that instrumented code uses inline. */

@@ -122,6 +122,17 @@ APART int *tail(int *restrict p) {
   __attribute__((musttail)) return same(p);
 }
 
+/* Without lifetime markers, the first block is seen to end only after the next declaration. */
+APART void after_a_block(int *a, int *b) {
+  {
+    int *restrict first = a;
+    frame(first);
+  }
+  int *restrict p = a;
+  *same(p) = 1; // conflict sibling
+  *b = 2;       // conflict sibling
+}
+
 int main(void) {
   static int x[2], y, cells[4];
   char text[2] = "";
@@ -143,6 +154,7 @@ int main(void) {
     raise(SIGUSR1);
     CHECK(signals == *p);
   }
+  after_a_block(x, x);
   opts_out(x, x);
   *tail(x) = 2;
 }
