@@ -1,0 +1,213 @@
+package alias
+
+import (
+	"slices"
+
+	"fullrestrict/ir"
+)
+
+// This file holds all that the optimiser declines to conclude from the
+// dialect's rule, because real programs break their promises in these ways and
+// work under every other compiler:
+//
+//   - a block touches memory before its restrict pointer is assigned;
+//   - a pointer in an unknown scope is assigned, as in double buffering (see version.go);
+//   - the pointer that a restrict pointer was made from stays in use;
+//   - another thread writes the memory while a call waits for it.
+
+// Apart is like [Analysis.Alias], with the cautions that a pass must keep.
+func (a *Analysis) Apart(x, y Access) Answer { return query{a: a, cautious: true}.accesses(x, y) }
+
+// Separate reports whether restrict alone keeps all accesses with one profile
+// apart from all with another, with the same cautions as [Analysis.Apart]. It
+// relies only on the pointers that usable accepts, or on all if that is nil.
+func (a *Analysis) Separate(x, y *Profile, usable func(*Object) bool) Answer {
+	return query{a: a, cautious: true, usable: usable}.profiles(x, y)
+}
+
+// takesFacts reports whether an instruction is sure not to synchronise, and all its accesses are known.
+func (a *Analysis) takesFacts(v *ir.Value) bool {
+	return !a.Effects(v).Opaque && !v.IsVolatile() && !v.HasFlag("atomic")
+}
+
+// whyNotInForce explains why o's promise does not cover an instruction.
+func (a *Analysis) whyNotInForce(o *Object, v *ir.Value) Answer {
+	switch {
+	case !v.Lists(o.Scope):
+		return may(OutOfScope, o)
+	case o.Decl != nil:
+		return may(Unassigned, o)
+	}
+	answer := may(Reassigned, o)
+	for _, p := range []Point{o.version, a.version(o.cell, v)} {
+		if p.After != nil {
+			answer.Blame = p.After
+		}
+	}
+	for i := 0; answer.Blame == nil && o.cell != nil && i < len(a.CFG.Order); i++ {
+		if writes := o.cell.writes[a.CFG.Order[i]]; len(writes) > 0 {
+			answer.Blame = writes[0]
+		}
+	}
+	return answer
+}
+
+// vouches reports whether p, in an unknown scope, may count on another pointer
+// being a different restrict object. A declared one may have been stored in p
+// since the function began, and then its own promise has the last word.
+func (a *Analysis) vouches(p, other *Object) bool {
+	return p.Decl != nil || other.Decl == nil || p.version == Point{Block: a.Func.Entry()}
+}
+
+// assignments lists where a declared pointer gets its values.
+type assignments struct {
+	sure     []*ir.Value // after each of these it has one
+	possible []*ir.Value // each of these may give it one that is then used
+	always   bool        // it has one from the start
+}
+
+// assigned reports whether a declared pointer has had its first assignment at
+// an instruction, or else will have none in this execution of its block.
+func (a *Analysis) assigned(o *Object, v *ir.Value) bool {
+	as := a.assignmentsOf(o)
+	return as.always ||
+		slices.ContainsFunc(as.sure, func(at *ir.Value) bool { return a.Precedes(o.Start, at) && a.CFG.Precedes(at, v) }) ||
+		!slices.ContainsFunc(as.possible, func(at *ir.Value) bool { return at == v || a.mayReach(v, at, o.Start) })
+}
+
+// Assignments returns the instructions that may give a declared pointer a value that is then used.
+func (a *Analysis) Assignments(o *Object) []*ir.Value { return a.assignmentsOf(o).possible }
+
+func (a *Analysis) assignmentsOf(o *Object) *assignments {
+	if o.assignments == nil {
+		o.assignments = a.findAssignments(o)
+	}
+	return o.assignments
+}
+
+func (a *Analysis) findAssignments(o *Object) *assignments {
+	storage := Base(o.read.Addr)
+	if o.InRegister() || !a.isStackSlot(storage) {
+		return &assignments{sure: o.Intrinsics, possible: o.Intrinsics, always: o.IsParameter()}
+	}
+	as := &assignments{always: storage.Op == ir.OpParam}
+	if len(a.pure.form(o.read.Addr).terms) == 0 {
+		as.sure = slices.Clone(o.Intrinsics)
+	}
+	for _, w := range a.writers {
+		if !w.Lists(o.Scope) || !a.mayAssign(w, o, storage) {
+			continue
+		}
+		if a.initialises(w, o, storage) {
+			as.sure = append(as.sure, w)
+		}
+		if slices.ContainsFunc(o.Intrinsics, func(read *ir.Value) bool { return a.mayReach(w, read, o.Start) }) {
+			as.possible = append(as.possible, w)
+		}
+	}
+	return as
+}
+
+func (a *Analysis) mayAssign(w *ir.Value, o *Object, storage *ir.Value) bool {
+	if a.Effects(w).Clobbers {
+		return !a.outOfReach(w, o.read)
+	}
+	bytes := w.Op == ir.OpStore && !w.AccessType().HoldsPointer() && Base(w.Addr()) != storage
+	return !bytes && a.mayChange(a.pure, w, o.read, false)
+}
+
+// initialises reports whether an instruction writes all of o, or is a call, such as a constructor's, that is given o's variable.
+func (a *Analysis) initialises(w *ir.Value, o *Object, storage *ir.Value) bool {
+	if w.Op.IsCall() && !w.IsIntrinsic() {
+		return slices.ContainsFunc(w.CallArgs(), func(arg *ir.Value) bool { return Base(arg) == storage })
+	}
+	return slices.ContainsFunc(a.Effects(w).Accesses, func(x Access) bool {
+		distance, known := a.Distance(o.read.Addr, x.Addr)
+		return x.Write && known && distance >= 0 && distance+o.read.Size <= x.Size
+	})
+}
+
+// sources lists what a restrict pointer was visibly made from.
+type sources struct {
+	objects []*Object
+	roots   []*ir.Value
+	copied  []*ir.Value // the addresses of the structs that it was copied out of
+}
+
+func (a *Analysis) findSources(o *Object) *sources {
+	s := &sources{}
+	add := func(value *ir.Value) {
+		for _, way := range a.pathsOf(value) {
+			for _, l := range way.links {
+				if l.object != o && !slices.Contains(s.objects, l.object) {
+					s.objects = append(s.objects, l.object)
+				}
+			}
+			if !slices.Contains(s.roots, way.root) {
+				s.roots = append(s.roots, way.root)
+			}
+		}
+	}
+	for _, v := range o.Intrinsics {
+		if a.loadBehind(v) == nil {
+			add(v.Args[0])
+		}
+	}
+	if o.InRegister() {
+		return s
+	}
+	for _, w := range a.pointerWriters() {
+		if w.Op == ir.OpStore && a.looksSame(w.Addr(), o.read.Addr) {
+			add(w.Args[0])
+		} else if w.IsCopy() && a.alike.form(w.Args[0]).base == a.alike.form(o.read.Addr).base {
+			s.copied = append(s.copied, w.Args[1])
+		}
+	}
+	return s
+}
+
+// pointerWriters returns the stores of pointers and the copies.
+func (a *Analysis) pointerWriters() []*ir.Value {
+	if a.pointerWrites == nil {
+		a.pointerWrites = slices.DeleteFunc(append([]*ir.Value{}, a.writers...), func(w *ir.Value) bool {
+			return !w.IsCopy() && (w.Op != ir.OpStore || !w.AccessType().IsPointer())
+		})
+	}
+	return a.pointerWrites
+}
+
+// looksSame reports whether two addresses are written alike, but perhaps for an index.
+func (a *Analysis) looksSame(x, y *ir.Value) bool {
+	distance, stride, related := a.alike.form(x).minus(a.alike.form(y))
+	return related && (distance == 0 || stride != 0 && distance%stride == 0)
+}
+
+// madeFrom reports whether y goes through what p was visibly made from, with no
+// other restrict pointer in between. A noalias parameter is trusted as clang trusts it.
+func (a *Analysis) madeFrom(p *Object, x *Profile, y side) bool {
+	if p.IsParameter() {
+		return false
+	}
+	if p.sources == nil {
+		p.sources = a.findSources(p)
+	}
+	s := p.sources
+	loadedFrom := func(addr *ir.Value) bool {
+		return slices.ContainsFunc(s.roots, func(root *ir.Value) bool { return root.Op == ir.OpLoad && a.looksSame(root.Addr(), addr) }) ||
+			slices.ContainsFunc(s.copied, func(from *ir.Value) bool { return a.alike.form(from).base == a.alike.form(addr).base })
+	}
+	for _, l := range y.links {
+		if slices.Contains(s.objects, l.object) || !l.object.InRegister() && loadedFrom(l.object.read.Addr) {
+			return true
+		}
+		if !l.stale && x.Covers(l.object) && y.Covers(l.object) {
+			return false
+		}
+	}
+	if y.root == nil {
+		return false
+	}
+	return y.root.Op == ir.OpLoad && loadedFrom(y.root.Addr()) || slices.ContainsFunc(s.roots, func(root *ir.Value) bool {
+		return root.IsUnknownProvenance() || root.Op != ir.OpNull && a.alike.of(root).value == a.alike.of(y.root).value && (root == y.root || !a.isFresh(root))
+	})
+}
