@@ -11,6 +11,12 @@ type Options struct {
 	// NoNoaliasArguments replaces every noalias attribute that came from
 	// restrict with scopes (-fno-noalias-arguments).
 	NoNoaliasArguments bool
+	// Force transforms every function, with restrict or without (-ffull-restrict-force).
+	Force bool
+	// Fault names a known way to be wrong (-ffull-restrict-fault=), for testing the tests.
+	Fault string
+	// Check states every fact as metadata, for -fsanitize=alias-scopes.
+	Check bool
 	// Dialect stops after annotate (-ffull-restrict-ir).
 	Dialect bool
 	// Types, if not nil, supplies types that the debug info leaves out. It

@@ -1,8 +1,39 @@
 package compile
 
-import "bytes"
+import (
+	"fmt"
 
-// Transform takes the front half's IR and returns the IR for the back half.
+	"fullrestrict/internal/annotate"
+	"fullrestrict/ir"
+	"fullrestrict/pass"
+)
+
+// Transform takes the front half's IR and returns the IR for the back half,
+// verified and with all its debug info. If nothing was gained it reports no
+// change, and returns the text as it is.
 func Transform(name string, text []byte, opts Options) (out []byte, changed bool, err error) {
-	return text, bytes.Contains(text, []byte("DW_TAG_restrict_type")), nil
+	defer func() {
+		if r := recover(); r != nil {
+			out, changed, err = nil, false, fmt.Errorf("internal error: %v", r)
+		}
+	}()
+	m, err := ir.Parse(name, text)
+	if err != nil {
+		return nil, false, err
+	}
+	if opts.Dialect {
+		_, err = annotate.Module(m, annotate.Options{Types: opts.Types})
+		changed = true
+	} else {
+		changed, err = pass.Run(m, []string{pass.Default}, opts.Passes())
+	}
+	if err != nil || !changed {
+		return text, false, err
+	}
+	return m.Bytes(), true, nil
+}
+
+// Passes returns the options for the pipeline.
+func (o Options) Passes() pass.Options {
+	return pass.Options{LTO: o.LTO, Size: o.Size, NoNoaliasArguments: o.NoNoaliasArguments, Force: o.Force, Check: o.Check, Fault: pass.Fault(o.Fault), Types: o.Types}
 }

@@ -11,6 +11,9 @@ type Flags struct {
 	Off bool
 	// NoNoaliasArguments is -fno-noalias-arguments.
 	NoNoaliasArguments bool
+	// Force is -ffull-restrict-force, and Fault the value of -ffull-restrict-fault=.
+	Force bool
+	Fault string
 	// Dialect is -ffull-restrict-ir.
 	Dialect bool
 	// SanitizeRestrict is -fsanitize=restrict.
@@ -22,7 +25,7 @@ type Flags struct {
 func (f Flags) sanitizes() bool { return f.SanitizeRestrict || f.SanitizeScopes }
 
 // everyFile reports whether files need our step at any -O, with restrict or without.
-func (f Flags) everyFile() bool { return f.sanitizes() || f.Dialect }
+func (f Flags) everyFile() bool { return f.sanitizes() || f.Dialect || f.Force }
 
 // takeFlags separates our options from clang's. The last of a pair wins.
 func takeFlags(args []string) (f Flags, rest []string) {
@@ -37,6 +40,10 @@ func takeFlags(args []string) (f Flags, rest []string) {
 			f.Off = arg == "-fno-full-restrict"
 		case arg == "-fnoalias-arguments", arg == "-fno-noalias-arguments":
 			f.NoNoaliasArguments = arg == "-fno-noalias-arguments"
+		case arg == "-ffull-restrict-force":
+			f.Force = true
+		case arg == "-ffull-restrict-fault=no-repeat-guard", arg == "-ffull-restrict-fault=no-escapes":
+			_, f.Fault, _ = strings.Cut(arg, "=")
 		case arg == "-ffull-restrict-ir":
 			f.Dialect = true
 		case strings.HasPrefix(arg, "-fsanitize="), strings.HasPrefix(arg, "-fno-sanitize="):

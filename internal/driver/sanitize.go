@@ -20,6 +20,7 @@ func (u *Unit) instrument(ir []byte) ([]byte, error) {
 	case u.Flags.SanitizeRestrict: // it covers every fact, and leaves none to check
 		return sanitize.Restrict(u.Source(), ir, options.Types)
 	case u.Optimises() && !u.Flags.Off:
+		options.Check = true
 		out, changed, err := compile.Transform(u.Source(), ir, options)
 		if err != nil {
 			return nil, err

@@ -85,6 +85,8 @@ func (u *Unit) Options() compile.Options {
 		LTO:                u.job.has("-flto=*", "-flto"),
 		Size:               level == "-Os" || level == "-Oz",
 		NoNoaliasArguments: u.Flags.NoNoaliasArguments,
+		Force:              u.Flags.Force,
+		Fault:              u.Flags.Fault,
 		Dialect:            u.Flags.Dialect,
 	}
 	// The user's own -g describes only some of a C++ file's classes.

@@ -1,0 +1,156 @@
+package pass
+
+// Inline brings into one function the accesses that a restrict pointer covers:
+// those in accessors, constructors and small helpers. It goes through the call
+// graph from the leaves up, and cleans each function up before its callers
+// measure it. It inlines little that LLVM would not inline next.
+//
+// A function without restrict of its own is taken up if it calls one that
+// returns a restrict member, or if it calls in a loop one whose scopes would
+// repeat there, since only the caller can tell which facts outlast an iteration.
+
+import (
+	"slices"
+
+	"fullrestrict/alias"
+	"fullrestrict/ir"
+)
+
+// Sizes, in instructions.
+const (
+	tinySize     = 12   // is inlined even for size
+	smallSize    = 60   // LLVM inlines about this much
+	constantSize = 150  // with a constant argument, which may be its trip count
+	soleSize     = 1500 // at the only call, or if it is marked always_inline
+	callerSize   = 30000
+)
+
+type inliner struct {
+	*unit
+	shapes map[*ir.Func]*shape // of the functions that are cleaned up
+	atWork map[*ir.Func]bool
+}
+
+func inlineModule(u *unit) error {
+	if u.graph == nil {
+		return nil
+	}
+	in := &inliner{u, map[*ir.Func]*shape{}, map[*ir.Func]bool{}}
+	for _, f := range u.work {
+		in.atWork[f] = true
+	}
+	u.work = u.graph.order
+	u.each(func(_ *unit, f *ir.Func) {
+		if !u.selective || in.atWork[f] && in.hasOwnFacts(f) || in.callsForFacts(f) {
+			in.atWork[f] = true
+			in.prepare(f)
+		}
+	})
+	u.work = slices.DeleteFunc(slices.Clone(u.work), func(f *ir.Func) bool { return !in.atWork[f] })
+	return nil
+}
+
+// hasOwnFacts reports whether f has a restrict pointer that LLVM will not take care of.
+func (in *inliner) hasOwnFacts(f *ir.Func) bool {
+	for v := range f.Instrs() {
+		if v.Intrinsic() == ir.NoAliasDecl && v.Meta.Get(ir.MetaParameter) == nil || v.IsRestrict() && v.Decl() == nil {
+			return true
+		}
+	}
+	return in.graph.looped(f) || in.NoNoaliasArguments
+}
+
+// callsForFacts reports whether f calls a function whose facts are worth more in f.
+func (in *inliner) callsForFacts(f *ir.Func) bool {
+	if !slices.ContainsFunc(in.graph.nodes[f].callees, func(callee *ir.Func) bool { return in.atWork[callee] }) {
+		return false
+	}
+	for v := range f.Instrs() {
+		callee := v.CalledFunc()
+		if !in.atWork[callee] || !in.callable(v) {
+			continue
+		}
+		s := in.prepare(callee)
+		scoped := (s.declares || s.unknown) && in.graph.looped(callee)
+		if (s.returns || scoped) && in.wanted(v) {
+			return true
+		}
+	}
+	return false
+}
+
+// prepare inlines into f what is wanted there, cleans f up, and returns its shape.
+func (in *inliner) prepare(f *ir.Func) *shape {
+	if s := in.shapes[f]; s != nil {
+		return s
+	}
+	clean := func() {
+		if in.selective || in.Force { // a pass that is named on its own does one thing
+			sroa(in.unit, f)
+			simplify(f)
+		}
+	}
+	clean()
+	var calls []*ir.Value
+	size := 0
+	for v := range f.Instrs() {
+		if size += cost(v); v.CalledFunc() != nil && in.callable(v) && size < callerSize && in.wanted(v) {
+			calls, size = append(calls, v), size+in.shapes[v.CalledFunc()].size
+		}
+	}
+	in.current = f
+	for _, call := range slices.Backward(calls) { // so that what follows a call has been split off already
+		if in.callable(call) { // an earlier one may have brought a personality
+			inlineCall(call)
+		}
+	}
+	if len(calls) > 0 {
+		reorder(f)
+		clean()
+	}
+	in.shapes[f] = in.measure(f)
+	return in.shapes[f]
+}
+
+// wanted reports whether a call that may be inlined should be.
+func (in *inliner) wanted(call *ir.Value) bool {
+	callee := call.CalledFunc()
+	always := in.m.CallAttrs(call).Has("alwaysinline")
+	sole := callee.Local() && len(in.graph.nodes[callee].sites) == 1 && !in.graph.nodes[callee].hidden
+	if !always && !sole && in.shapes[callee] == nil && in.graph.nodes[callee].size > 8*constantSize {
+		return false // too large to be worth a closer look
+	}
+	s := in.prepare(callee)
+	if !s.fitsAt(call) {
+		return false
+	}
+	constant := slices.ContainsFunc(call.CallArgs(), func(arg *ir.Value) bool { return arg.Op == ir.OpInt })
+	trusted := slices.ContainsFunc(callee.Params, func(param *ir.Value) bool { return parameterDecl(param) != nil && isNoalias(in.m, param) })
+	switch {
+	case always:
+		return s.size <= soleSize
+	case !in.selective:
+		return s.size <= constantSize || sole && s.size <= soleSize
+	case trusted && s.opaque:
+		return false // LLVM keeps a noalias parameter apart from unknown calls too, and we do not
+	case in.Size:
+		return s.size <= tinySize || sole && s.size <= smallSize
+	case s.cyclic && (s.declares || s.unknown) && constant:
+		return s.size <= constantSize
+	case trusted && s.cyclic && !in.graph.looped(callee):
+		return false
+	}
+	return s.size <= smallSize || !s.cyclic && s.declares && s.size <= constantSize || sole && !trusted && s.size <= soleSize && passesRestrict(call)
+}
+
+// passesRestrict reports whether a call is given a restrict pointer, or a variable that holds one.
+func passesRestrict(call *ir.Value) bool {
+	return slices.ContainsFunc(call.CallArgs(), func(arg *ir.Value) bool {
+		for arg.Op == ir.OpGEP || arg.Op == ir.OpBitcast {
+			arg = arg.Args[0]
+		}
+		return arg.IsRestrict() || slices.ContainsFunc(alias.Base(arg).Uses(), func(u ir.Use) bool {
+			return u.User.Intrinsic() == ir.NoAliasDecl || u.User.Op == ir.OpStore && u.User.Args[0].IsRestrict()
+		})
+	})
+}

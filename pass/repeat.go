@@ -1,0 +1,177 @@
+package pass
+
+// A promise holds for one execution of its block, but LLVM applies scoped
+// metadata between any two executions of two instructions. Where a scope can
+// repeat, the two differ, and metadata alone is a miscompile.
+//
+// A barrier between the executions mends that: an empty asm that may read and
+// write any memory. LLVM moves no access across it and carries no value past
+// it. It must also be given the pointer, or it would miss stack memory whose
+// address goes nowhere else.
+//
+// A barrier costs little beside a loop, but within an innermost loop it rules
+// out vectors. So only a scope with a real loop of its own is guarded. A short
+// constant loop is not real, since LLVM will unroll it.
+
+import (
+	"slices"
+	"strings"
+
+	"fullrestrict/alias"
+	"fullrestrict/ir"
+)
+
+// scopes says, for the restrict pointers of one function, which repeat and which can be guarded.
+type scopes struct {
+	a     *alias.Analysis
+	loops *ir.Loops
+	trips map[*ir.Loop]*trip // of the short loops
+	// whole is set if the function's body may repeat as a whole.
+	whole    bool
+	canGuard bool
+	unsafe   bool // nothing counts as repeating
+	// accesses holds the instructions that have a profile, and covered those at which each pointer is in force.
+	accesses []*ir.Value
+	covered  map[*alias.Object][]*ir.Value
+	guards   map[*alias.Object][]guard
+}
+
+// A guard is one barrier.
+type guard struct {
+	at       alias.Point
+	pointer  *ir.Value // nil for none
+	captures bool
+}
+
+func (u *unit) scopesOf(f *ir.Func) *scopes {
+	a := u.analyze(f)
+	s := &scopes{
+		a: a, loops: a.CFG.Loops(), whole: u.graph.repeats(f), unsafe: u.Fault == NoRepeatGuard,
+		covered: map[*alias.Object][]*ir.Value{}, guards: map[*alias.Object][]guard{},
+	}
+	s.trips = shortLoops(a, s.loops, u.Size)
+	// A GPU has no plain register constraint, and a call in a funclet needs a bundle.
+	s.canGuard = !slices.ContainsFunc([]string{"nvptx", "amdgcn", "r600", "spir", "dxil", "bpf"}, func(target string) bool { return strings.HasPrefix(u.m.Triple, target) })
+	for _, b := range a.CFG.Order {
+		for v := range b.Instrs() {
+			s.canGuard = s.canGuard && (!v.Op.IsPad() || v.Op == ir.OpLandingPad)
+			p := a.Profile(v)
+			if p == nil {
+				continue
+			}
+			s.accesses = append(s.accesses, v)
+			for _, o := range p.InForce {
+				s.covered[o] = append(s.covered[o], v)
+			}
+		}
+	}
+	return s
+}
+
+// again reports whether a block may run twice within LLVM's sight.
+func (s *scopes) again(b *ir.Block) bool { return !s.unsafe && (s.whole || s.a.CFG.InCycle(b)) }
+
+func (s *scopes) repeats(o *alias.Object) bool { return s.again(o.Start.Block) }
+
+// realLoop returns the innermost real loop around a block that does not hold start, or nil.
+func (s *scopes) realLoop(b, start *ir.Block) *ir.Loop {
+	for l := s.loops.Of(b); l != nil && (start == nil || !l.Contains(start)); l = l.Parent {
+		if s.trips[l] == nil {
+			return l
+		}
+	}
+	return nil
+}
+
+// guardable reports whether barriers can make the facts of a pointer that repeats safe, at little cost.
+func (s *scopes) guardable(o *alias.Object) bool {
+	guards, known := s.guards[o]
+	if !known {
+		if s.canGuard && s.ownsLoop(o, o.Start.Block) {
+			guards = s.plan(o)
+		}
+		s.guards[o] = guards
+	}
+	return guards != nil
+}
+
+// ownsLoop reports whether o is in force in a real loop that runs anew, at most once, after each pass of a block.
+func (s *scopes) ownsLoop(o *alias.Object, b *ir.Block) bool {
+	around := s.realLoop(b, nil)
+	return slices.ContainsFunc(s.covered[o], func(v *ir.Value) bool {
+		return s.realLoop(v.Block, b) != nil && (around == nil || around.Contains(v.Block))
+	})
+}
+
+// plan places a pointer's barriers, or returns nil if one would stand in an innermost loop.
+func (s *scopes) plan(o *alias.Object) (guards []guard) {
+	a := s.a
+	if o.Decl == nil {
+		// Given the holder, a barrier may read the pointer, so whatever was stored there has escaped.
+		if holder := a.Holder(o); holder != nil {
+			return []guard{{o.Start, holder, false}}
+		}
+		return nil
+	}
+	for _, v := range a.Assignments(o) {
+		g := guard{a.After(v), a.Holder(o), false}
+		if o.InRegister() {
+			if a.Keeps(o, v.Args[0]) {
+				continue
+			}
+			g.pointer, g.captures = alias.Base(v), true
+			if g.pointer.Block == nil || a.CFG.Precedes(g.pointer, o.Decl) {
+				g.at = o.Start
+			}
+		}
+		if g.pointer == nil || !s.ownsLoop(o, g.at.Block) {
+			return nil
+		}
+		if !slices.Contains(guards, g) {
+			guards = append(guards, g)
+		}
+	}
+	if len(guards) == 1 && s.constant(guards[0].pointer) {
+		guards[0].captures = false
+	}
+	if slices.ContainsFunc(s.covered[o], func(v *ir.Value) bool {
+		return !slices.ContainsFunc(guards, func(g guard) bool { return a.Precedes(g.at, v) })
+	}) {
+		guards = append(guards, guard{o.Start, a.Holder(o), false})
+	}
+	return guards
+}
+
+// constant reports whether a pointer is into one object in every repetition.
+// Each barrier is then given that object, so none has to capture it for the others.
+func (s *scopes) constant(pointer *ir.Value) bool {
+	return pointer.Op == ir.OpAlloca || pointer.IsConst() || pointer.Op == ir.OpParam && !s.whole
+}
+
+// builderAt returns a builder for a point. It keeps the entry block's allocas together.
+func builderAt(p alias.Point) ir.Builder {
+	at := p.Block.Start()
+	if p.After != nil && !p.After.Op.IsPad() {
+		at = p.After.Next()
+	}
+	for at.Op == ir.OpAlloca && p.Block == p.Block.Func.Entry() && len(at.Args) == 0 {
+		at = at.Next()
+	}
+	return ir.Builder{Block: p.Block, Before: at}
+}
+
+// barrier adds an empty asm that may read and write any memory, and is given a pointer.
+func barrier(at ir.Builder, pointer *ir.Value, captures bool) {
+	m := at.Module()
+	if pointer == nil || pointer.Op == ir.OpNull || pointer.Op == ir.OpUndef {
+		at.CallValue(ir.Void, m.Asm(`sideeffect "", "~{memory}"`)).Call.Attrs = barrierAttrs
+		return
+	}
+	v := at.CallValue(ir.Void, m.Asm(`sideeffect "", "r,~{memory}"`), pointer)
+	if v.Call.Attrs = barrierAttrs; !captures {
+		v.Call.ArgAttrs[0] = "nocapture"
+	}
+}
+
+// barrierAttrs keep a barrier from costing its function more than it must.
+const barrierAttrs = "nounwind willreturn nofree nosync"
