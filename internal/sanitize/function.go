@@ -70,6 +70,9 @@ func (fn *function) instrument() {
 		immediate = append(immediate, list...)
 	}
 
+	if fn.wantsIdleBody(instrs) {
+		defer fn.chooseBody(fn.copyIdleBody())
+	}
 	fn.begin(instrs)
 	fn.renewScopes(instrs)
 	for _, v := range instrs {

@@ -211,7 +211,7 @@ func (r *region) postpone(a access) bool {
 }
 
 // redundant drops from the accesses of one block those that another one covers:
-// a second like access to an address, and a read that a write on its line follows.
+// a later access to an address that does no more, and a read that a write on its line follows.
 func (r *region) redundant(list []access) []access {
 	numbers, known := map[*ir.Value]*ir.Value{}, map[expression]*ir.Value{}
 	var number func(v *ir.Value) *ir.Value
@@ -244,7 +244,7 @@ func (r *region) redundant(list []access) []access {
 		key := bytes{number(a.address), a.site.table, a.site.size, a.site.flags &^ siteWrite}
 		i, seen := last[key]
 		switch {
-		case seen && a.site.flags&^kept[i].site.flags == 0 && (a.site.line == kept[i].site.line || a.site.flags&sitePointer != 0):
+		case seen && a.site.flags&^kept[i].site.flags == 0:
 		case seen && a.site.line == kept[i].site.line:
 			kept[i] = a
 		default:
