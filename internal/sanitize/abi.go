@@ -151,14 +151,16 @@ func (a *abi) callText(e entry) (call, params string) {
 		list[i] = fmt.Sprint("i64 %a", i)
 	}
 	params = strings.Join(list, ", ")
-	return fmt.Sprintf("call %s @%s(%s)", e.result(), a.declare(e).Name, params), params
+	return fmt.Sprintf("notail call %s @%s(%s)", e.result(), a.declare(e).Name, params), params
 }
 
 // call adds a call of the library, behind its guard.
 func (a *abi) call(b ir.Builder, e entry, args ...*ir.Value) *ir.Value {
 	args = a.all(b, args)
 	if e.guard == always {
-		return b.Call(a.declare(e), args...)
+		call := b.Call(a.declare(e), args...)
+		call.Flags = "notail" // a report shows the caller's frame
+		return call
 	}
 	return a.helper(b, e.name, e.result(), args, func() (string, string) {
 		call, params := a.callText(e)

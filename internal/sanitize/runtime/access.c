@@ -162,14 +162,27 @@ API Log *__rsan_open(const Site *const *sites, u64 count) {
 /* Below this length, a log's addresses are checked one by one. */
 enum { SHORT_LOG = 4 };
 
+/* Reports whether each address follows the one before by a step, as a cursor's do. */
+INLINE bool steps_by(const u64 *addresses, u64 length, u64 step) {
+  if (addresses[length - 1] - addresses[0] != step * (length - 1))
+    return false;
+  u64 differs = 0;
+  for (u64 i = 1; i < length; i++)
+    differs |= addresses[i] - addresses[i - 1] - step;
+  return !differs;
+}
+
 static void check_log(const Log *log, u64 length) {
   ENTER();
+  u64 size = log->site->size;
+  if (steps_by(log->addresses, length, size) || steps_by(log->addresses, length, -size))
+    return check_range(t, log->site, log->origin, MIN(log->addresses[0], log->addresses[length - 1]), length * size);
   if (length < SHORT_LOG) {
     for (u64 i = 0; i < length; i++)
-      check_range(t, log->site, log->origin, log->addresses[i], log->site->size);
+      check_range(t, log->site, log->origin, log->addresses[i], size);
     return;
   }
-  Bytes b = {.size = log->site->size, .count = {length, 1, 1}, .list = log->addresses};
+  Bytes b = {.size = size, .count = {length, 1, 1}, .list = log->addresses};
   check(t, log->site, log->origin, &b);
 }
 

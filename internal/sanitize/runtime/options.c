@@ -19,14 +19,33 @@ static struct {
 
 static int output = STDERR_FILENO;
 
+/* A report goes out in one piece, so that those of parallel processes do not mingle. */
+static char unwritten[1 << 16];
+static u64 unwritten_length;
+
+static void flush(void) {
+  for (ssize_t done = 0, n; done < (ssize_t)unwritten_length; done += MAX(n, 0))
+    if ((n = write(output, unwritten + done, unwritten_length - done)) < 0 && errno != EINTR)
+      break;
+  unwritten_length = 0;
+}
+
+__attribute__((noreturn)) static void quit(int status) {
+  flush();
+  _exit(status);
+}
+
 __attribute__((format(printf, 1, 2))) static void say(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  vdprintf(output, format, arguments);
+  if (unwritten_length > sizeof unwritten / 2)
+    flush();
+  u64 room = sizeof unwritten - unwritten_length, n = vsnprintf(unwritten + unwritten_length, room, format, arguments);
+  unwritten_length += MIN(n, room - 1);
   va_end(arguments);
 }
 
-#define REFUSE(format, ...) (say("==%d==RestrictSanitizer: " format "\n", getpid(), __VA_ARGS__), _exit(1))
+#define REFUSE(format, ...) (say("==%d==RestrictSanitizer: " format "\n", getpid(), __VA_ARGS__), quit(1))
 
 static void fatal(const char *message) { REFUSE("%s", message); }
 

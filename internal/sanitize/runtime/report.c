@@ -72,13 +72,13 @@ static void print_access(const char *lead, const Site *s, Conflict c, bool based
     say(", %s\n", rules[c.rule].other);
 }
 
-static void print_report(Conflict c, const Site *first, const Site *second, u64 address, u64 size) {
+static void print_report(const Stack *stack, Conflict c, const Site *first, const Site *second, u64 address, u64 size) {
   const char *name = c.scope ? c.scope : c.pointer ? c.pointer->name : "a restrict pointer";
   say("=================================================================\n");
   say("==%d==ERROR: RestrictSanitizer: %s on %lu byte%s at [0x%lx, 0x%lx)\n", getpid(), rules[c.rule].name, size,
       size == 1 ? "" : "s", address, address + size);
   print_access("", second, c, !c.first_is_based, name);
-  print_stack(second);
+  print_stack(stack, second);
   say("\n");
   if (c.rule == LIFETIME)
     say("The object has been dead since %s:%u:%u in %s\n", first->file, first->line, first->column, first->function);
@@ -96,13 +96,21 @@ static void print_report(Conflict c, const Site *first, const Site *second, u64 
 
 /* t is null if the conflict was found inline, and so cannot be an ended frame's. */
 static void report(Thread *t, Conflict c, const Record *first, const Record *second, u64 address, u64 size) {
+  /* A conflict that is passed over may come up again in every iteration of a loop. */
+  static u64 settled[1 << 12];
+  u64 sites = mix(mix(0, (u64)first->site), (u64)second->site), *seen = &settled[sites >> 52];
+  if (__atomic_load_n(seen, __ATOMIC_RELAXED) == sites)
+    return;
   int saved_errno = errno;
   pthread_mutex_lock(&report_lock);
   read_options();
   u64 key, *entry = pair_entry(first->site, second->site, &key);
   bool known = *entry || pair_count >= PAIRS / 2 || (c.pointer && suppressed("pointer", c.pointer->name)) ||
                site_is_suppressed(c.pointer);
-  if (!known && t && end_vanished_frames(t)) {
+  Stack stack = {0};
+  if (!known)
+    _Unwind_Backtrace(collect_frame, &stack);
+  if (!known && t && end_vanished_frames(t, &stack)) {
     Record a = *first, b = *second;
     known = !refresh(t, &a) || !refresh(t, &b) || !(c = conflict(t, &a, &b)).rule;
   }
@@ -111,15 +119,18 @@ static void report(Thread *t, Conflict c, const Record *first, const Record *sec
     pair_count++;
     if (!site_is_suppressed(first->site) && !site_is_suppressed(second->site)) {
       open_log();
-      print_report(c, first->site, second->site, address, size);
+      print_report(&stack, c, first->site, second->site, address, size);
       if (options.halt_on_error) {
         say("==%d==ABORTING\n", getpid());
-        _exit(options.exitcode);
+        quit(options.exitcode);
       }
+      flush();
       reports = reporter == getpid() ? reports + 1 : 1;
       reporter = getpid();
     }
   }
+  if (*entry)
+    __atomic_store_n(seen, sites, __ATOMIC_RELAXED);
   pthread_mutex_unlock(&report_lock);
   errno = saved_errno;
 }
@@ -137,6 +148,7 @@ __attribute__((destructor(101))) static void finish(void) {
   if (!reports || reporter != getpid())
     return;
   say("==%d==RestrictSanitizer: %lu report%s\n", getpid(), reports, reports == 1 ? "" : "s");
+  flush();
   if (options.exitcode) {
     fflush(0);
     _exit(options.exitcode);

@@ -205,7 +205,7 @@ typedef struct {
   u64 count, capacity;
 } Chunks;
 
-enum { READS = 1 << 14, RECENT = 96, RECENT_ADDRESSES = 1 << 14, KEY_BITS = 8, MEMO_BITS = 11, LOGS = 512 };
+enum { READS = 1 << 14, RECENT = 96, RECENT_ADDRESSES = 1 << 14, KEY_BITS = 8, MEMO_BITS = 12, LOGS = 512 };
 
 /* A number for a record. */
 typedef struct {

@@ -5,7 +5,7 @@
  * state once and otherwise only rewrites numbers. A chunk has one cell for four bytes until it
  * sees an access that is not aligned to them. */
 
-enum { COARSE = 2, HUGE_AFTER = 16 };
+enum { COARSE = 2, HUGE_AFTER = 8, BATCH = 64 };
 
 static u32 *map_cells(Thread *t, u32 shift) {
   u64 size = TABLE >> shift;
@@ -166,7 +166,6 @@ NOINLINE void mark_strided(Thread *t, Marker m, u64 address, u64 size, u64 strid
 /* Marks aligned pieces of one cell each, in chunks of one leaf. They are mostly far apart, so the
  * cells of a batch are fetched while the batch before it is marked. */
 INLINE void mark_scattered(Thread *t, Marker m, const u64 *list, u64 count, const u64 *leaf, u32 shift) {
-  enum { BATCH = 32 };
   u32 *cells[LOG_LENGTH];
   for (u64 done = 0, fetched = 0; done < count;) {
     u64 ready = fetched;
@@ -211,8 +210,11 @@ NOINLINE void mark_list(Thread *t, Marker m, const u64 *list, u64 count, u64 siz
     else
       mark_scattered(t, m, list, count, leaf, COARSE);
   } else {
-    for (u64 i = 0; i < count; i++)
+    for (u64 i = 0; i < count; i++) {
+      u64 ahead = list[MIN(i + BATCH, count - 1)];
+      __builtin_prefetch(cell_at(chunk_of(&t->shadow, ahead), ahead), 1);
       mark(t, m, list[i], size);
+    }
   }
 }
 
@@ -236,11 +238,13 @@ static void clear_cells(Thread *t, u64 address, u64 size) {
     return;
   for (u64 end = address + size, stop; address < end; address = stop) {
     stop = MIN(end, (address | (CHUNK - 1)) + 1);
-    if (!chunk_of(&t->shadow, address))
+    u64 entry = chunk_of(&t->shadow, address);
+    if (!entry)
       continue;
-    u64 entry = cells_for(t, address, address | stop);
-    u32 *cell = cell_at(entry, address);
-    for (u64 n = (stop - address) >> shift_of(entry); n; n--, cell++)
+    /* A cell that the range shares with a neighbour must be split, unless it is empty. */
+    if ((address % 4 && *cell_at(entry, address) > t->state_base) || (stop % 4 && *cell_at(entry, stop) > t->state_base))
+      entry = cells_for(t, address, address | stop);
+    for (u32 *cell = cell_at(entry, address), *last = cell_at(entry, stop - 1); cell <= last; cell++)
       if (*cell) /* a page that was never written stays unmapped */
         *cell = 0;
   }

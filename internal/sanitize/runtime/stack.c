@@ -1,13 +1,16 @@
 /* The machine's stack: printing it, and finding the frames that have left it unseen. */
 #include <link.h>
 #include <spawn.h>
-#include <sys/wait.h>
+#include <sys/socket.h>
 #include <unwind.h>
 
 enum { STACK_DEPTH = 32 };
 
+/* The program's frames, innermost first. */
 typedef struct {
-  u64 pcs[STACK_DEPTH];
+  struct {
+    u64 pc, sp, function;
+  } frames[STACK_DEPTH];
   int count;
 } Stack;
 
@@ -21,40 +24,24 @@ static _Unwind_Reason_Code collect_frame(struct _Unwind_Context *context, void *
   if (pc >= (u64)__start_rsan_text && pc < (u64)__stop_rsan_text)
     s->count = 0;
   else if (pc)
-    s->pcs[s->count++] = pc - 1;
+    s->frames[s->count++] = (__typeof__(*s->frames)){pc - 1, _Unwind_GetCFA(context), _Unwind_GetRegionStart(context)};
   return s->count < STACK_DEPTH ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-typedef struct {
-  u64 sp, function; /* of the frame to look for */
-  u64 previous;     /* the function of the frame that the walk saw last */
-  bool gone;
-} Search;
-
-static _Unwind_Reason_Code find_frame(struct _Unwind_Context *context, void *data) {
-  Search *s = data;
-  /* The unwinder gives each frame's own stack pointer. The one recorded lies a saved frame pointer
-   * and a return address below that of the frame looked for, or higher if it has grown since. */
-  if (_Unwind_GetCFA(context) > s->sp + 16) {
-    s->gone = s->previous != s->function;
-    return _URC_END_OF_STACK;
-  }
-  s->previous = _Unwind_GetRegionStart(context);
-  return _URC_NO_REASON;
-}
-
 /* An exception or a longjmp that lands in code which is not instrumented ends no frames. Ends
- * them now, and reports whether there were any. */
-static bool end_vanished_frames(Thread *t) {
+ * those whose place on the stack another function has taken, and reports whether there were any. */
+static bool end_vanished_frames(Thread *t, const Stack *s) {
   u64 before = hot.variables;
-  Variable *f = top_frame(t);
-  for (int depth = 0; f && depth < STACK_DEPTH; depth++) {
-    Search s = {f->address, (u64)_Unwind_FindEnclosingFunction((void *)f->pc)};
-    if (s.function)
-      _Unwind_Backtrace(find_frame, &s);
-    if (s.gone)
+  int above = 0;
+  for (Variable *f = top_frame(t); f; f = f > t->variables && f[-1].frame ? &t->variables[f[-1].frame - 1] : 0) {
+    /* A frame's address lies two words below its stack pointer, which may have sunk since. */
+    while (above < s->count && s->frames[above].sp <= f->address + 16)
+      above++;
+    if (above == s->count)
+      break;
+    u64 function = (u64)_Unwind_FindEnclosingFunction((void *)f->pc);
+    if (function && (!above || s->frames[above - 1].function != function))
       end_variables(t, f - t->variables);
-    f = f > t->variables && f[-1].frame ? &t->variables[f[-1].frame - 1] : 0;
   }
   return hot.variables != before;
 }
@@ -76,88 +63,115 @@ static int find_module(struct dl_phdr_info *info, size_t size, void *data) {
   return 0;
 }
 
-/* Runs the first symboliser that there is on the addresses of one module. For each it prints the
- * address, then two lines for each function, innermost first. */
-static void symbolize(const Module *modules, int count, char *text, u64 size) {
-  static const char *const tools[] = {RSAN_SYMBOLIZER, "llvm-addr2line", "addr2line"};
-  char offsets[STACK_DEPTH][24];
-  const char *argv[STACK_DEPTH + 7] = {0, "-a", "-C", "-f", "-i", "-e", modules->path};
-  for (int i = 0; i < count; i++) {
-    snprintf(offsets[i], sizeof *offsets, "0x%lx", modules[i].offset);
-    argv[7 + i] = offsets[i];
-  }
-  int ends[2];
-  *text = 0;
-  if (!options.symbolize || pipe2(ends, O_CLOEXEC))
-    return;
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t child = 0;
-  for (u64 i = 0; !child && i < sizeof tools / sizeof *tools; i++)
-    if (posix_spawnp(&child, argv[0] = tools[i], &actions, 0, (char **)argv, environ))
-      child = 0;
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  u64 length = 0;
-  for (ssize_t n; (n = read(ends[0], text + length, size - 1 - length)) > 0 || (n < 0 && errno == EINTR);)
-    length += MAX(n, 0);
-  text[length] = 0;
-  close(ends[0]);
-  if (child)
-    waitpid(child, 0, 0);
+static Module module_of(u64 pc) {
+  static char program[PATH_MAX];
+  Module m = {pc, pc, "?"};
+  dl_iterate_phdr(find_module, &m);
+  if (!*m.path && (*program || readlink("/proc/self/exe", program, sizeof program - 1) > 0))
+    m.path = program;
+  return m;
 }
 
-/* Prints the stack of the access at a site. Its own place is the site's: the check of a loop
- * stands after the loop, and the program may have no line tables. */
-static void print_stack(const Site *site) {
-  static char program[PATH_MAX], text[1 << 16];
-  Stack stack = {0};
-  Module modules[STACK_DEPTH];
-  _Unwind_Backtrace(collect_frame, &stack);
-  if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
-    strcpy(program, "?");
-  for (int i = 0; i < stack.count; i++) {
-    modules[i] = (Module){stack.pcs[i], stack.pcs[i], "?"};
-    dl_iterate_phdr(find_module, &modules[i]);
-    if (!*modules[i].path)
-      modules[i].path = program;
-  }
-  int number = 0;
-  char *rest = 0;
-  for (int i = 0; i < stack.count; i++) {
-    Module *m = &modules[i];
-    if (!i || m->path != m[-1].path) {
-      int run = 1;
-      while (i + run < stack.count && m[run].path == m->path)
-        run++;
-      symbolize(m, run, rest = text, sizeof text);
+/* Returns a socket to an addr2line for a module, or -1. It serves all of a process's reports. */
+static int symbolizer_for(const char *path) {
+  static const char *const tools[] = {RSAN_SYMBOLIZER, "llvm-addr2line", "addr2line"};
+  static struct {
+    const char *path;
+    pid_t owner;
+    int socket;
+  } running[16], *next = running;
+  for (__typeof__(next) r = running; r < next; r++)
+    if (r->path == path && r->owner == getpid())
+      return r->socket;
+  int ends[2];
+  if (!options.symbolize || next == running + 16 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+    return -1;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  const char *argv[] = {0, "-a", "-C", "-f", "-i", "-e", path, 0};
+  pid_t child;
+  for (u64 i = 0; i < sizeof tools / sizeof *tools; i++)
+    if (!posix_spawnp(&child, argv[0] = tools[i], &actions, 0, (char **)argv, environ))
+      break;
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  *next++ = (__typeof__(*next)){path, getpid(), ends[0]};
+  return ends[0];
+}
+
+static int count_lines(const char *text) {
+  int n = 0;
+  for (; *text; text++)
+    n += *text == '\n';
+  return n;
+}
+
+/* Returns two lines, a name and a place, for each function at an address, innermost first. */
+static const char *symbolize(Module m) {
+  enum { ANSWERS = 1024 };
+  static struct {
+    u64 pc;
+    char text[2040];
+  } answers[ANSWERS];
+  __typeof__(*answers) *a = &answers[mix(0, m.pc) >> 54];
+  if (a->pc == m.pc)
+    return a->text;
+  a->pc = m.pc;
+  *a->text = 0;
+
+  /* Each answer starts with its address. That for an address outside the module marks the end. */
+  static char text[1 << 16];
+  int socket = symbolizer_for(m.path), length = snprintf(text, sizeof text, "0x%lx\n0xfffffffffff\n", m.offset);
+  if (socket < 0 || send(socket, text, length, MSG_NOSIGNAL) < 0)
+    return a->text;
+  char *mark = 0;
+  for (length = 0; !mark || count_lines(mark + 1) < 3; mark = strstr(text, "\n0x")) {
+    ssize_t n = read(socket, text + length, sizeof text - 1 - length);
+    if (n <= 0 && (!n || errno != EINTR)) {
+      shutdown(socket, SHUT_RDWR);
+      return a->text;
     }
-    strsep(&rest, "\n");
-    int depth = 0;
-    for (; rest && *rest && strncmp(rest, "0x", 2); depth++) {
-      char *function = strsep(&rest, "\n"), *place = rest ? strsep(&rest, "\n") : "?";
+    text[length += MAX(n, 0)] = 0;
+  }
+  mark[1] = 0;
+  snprintf(a->text, sizeof a->text, "%s", strchr(text, '\n') + 1);
+  return a->text;
+}
+
+/* Prints the stack of the access at a site, as far as main. Its own place is the site's: the check
+ * of a loop stands after the loop, and the program may have no line tables. */
+static void print_stack(const Stack *stack, const Site *site) {
+  int number = 0;
+  for (int i = 0; i < stack->count; i++) {
+    Module m = module_of(stack->frames[i].pc);
+    char text[2048], *rest = strcpy(text, symbolize(m)), *function = "";
+    if (!*rest)
+      say("    #%d 0x%lx (%s+0x%lx)\n", number++, m.pc, m.path, m.offset);
+    while (rest && *rest) {
+      function = strsep(&rest, "\n");
+      char *place = rest ? strsep(&rest, "\n") : "?", *remark = strstr(place, " (discriminator");
       bool placed = *place != '?' && !strstr(place, ":?") && !strstr(place, ":0");
-      char *remark = strstr(place, " (discriminator");
       if (remark)
         *remark = 0;
       if (!strncmp(function, "rsan.", 5)) /* the test around a call of the library, at -O0 */
         continue;
       if (!number) {
-        say("    #%d 0x%lx in %s %s:%u:%u\n", number++, m->pc, site->function, site->file, site->line, site->column);
+        say("    #%d 0x%lx in %s %s:%u:%u\n", number++, m.pc, site->function, site->file, site->line, site->column);
         if (placed || strstr(function, site->function))
           continue;
       }
-      say("    #%d 0x%lx", number++, m->pc);
+      say("    #%d 0x%lx", number++, m.pc);
       if (*function != '?')
         say(" in %s", function);
       if (placed)
         say(" %s\n", place);
       else
-        say(" (%s+0x%lx)\n", m->path, m->offset);
+        say(" (%s+0x%lx)\n", m.path, m.offset);
     }
-    if (!depth)
-      say("    #%d 0x%lx (%s+0x%lx)\n", number++, m->pc, m->path, m->offset);
+    if (!strcmp(function, "main"))
+      break;
   }
 }
