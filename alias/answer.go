@@ -23,6 +23,7 @@ const (
 	ByAddress               // address arithmetic, or different objects
 	ByType                  // !tbaa
 	ByRestrict
+	NoMemory // a call touches none
 
 	NoPromise    // neither access is based on a restrict pointer
 	OutOfScope   // the pointer's promise does not cover both accesses
@@ -44,6 +45,7 @@ var reasonTexts = [...]string{
 	ByAddress:    "their addresses decide it",
 	ByType:       "their types keep them apart",
 	ByRestrict:   "one is based on a restrict pointer that the other is not based on",
+	NoMemory:     "the call touches no memory that the program can name",
 	NoPromise:    "neither is based on a restrict pointer",
 	OutOfScope:   "the restrict pointer's scope does not cover both",
 	SamePointer:  "both are based on the same restrict pointer",

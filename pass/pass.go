@@ -38,6 +38,7 @@ var passes = []Pass{
 	{Name: "unroll", Summary: "unroll short constant loops, with fresh scopes in each copy", function: unroll},
 	{Name: "forward", Summary: "use facts directly: forward stores and copies, drop repeated accesses, group stores", function: forward},
 	{Name: "lower", Summary: "turn the dialect into stock scoped metadata, and guard the scopes that repeat", module: lowerModule},
+	{Name: "lint", Summary: "report misplaced lifetime markers, double starts and dead accesses", module: lintModule},
 }
 
 // pipeline is what [Default] stands for. Inline cleans up after itself with connect-decl, sroa and simplify.
@@ -97,6 +98,8 @@ type Options struct {
 	Only func(*ir.Func) bool
 	// Allow, if set, is asked before each fact is used, in a fixed order.
 	Allow func(Fact) bool
+	// Report, if set, is given each finding of the lint pass.
+	Report func(Finding)
 	// After, if set, is called after each pass with the functions at work.
 	After func(pass string, elapsed time.Duration, funcs []*ir.Func)
 }

@@ -14,6 +14,7 @@ type commands struct {
 	CC      ccCommand      `cmd:"" name:"cc" passthrough:"" help:"Compile C: clang, honouring every restrict."`
 	CXX     cxxCommand     `cmd:"" name:"c++" passthrough:"" help:"Compile C++: clang++, honouring every restrict."`
 	Opt     optCommand     `cmd:"" help:"Check LLVM IR, and run the full-restrict passes on it."`
+	Alias   aliasCommand   `cmd:"" help:"Say which accesses in LLVM IR may alias, and why."`
 	Version versionCommand `cmd:"" help:"Print the versions of fullrestrict and of the clang that it runs."`
 }
 

@@ -29,6 +29,7 @@ var Sections = []Section{
 	{"programs", "Real programs: CPU seconds", programs},
 	{"sanitizers", "Sanitizers: multiples of plain clang", sanitizers},
 	{"reading", "fullrestrict opt: parse, verify and print, beside LLVM's opt -S", reading},
+	{"scaling", "fullrestrict opt --passes=default: the cost of ten times the input", scaling},
 }
 
 // A Bench is the setting that sections run in.
