@@ -77,14 +77,16 @@ func (f *Flags) takeSanitizers(arg string) []string {
 }
 
 // takesValue reports whether the word after a driver or cc1 option belongs to
-// it. An option missing here costs time only: its value looks like an input.
+// it. Any option whose value may begin with "-" must be here. For another, being
+// missing costs time only: its value looks like an input.
 func takesValue(option string) bool {
 	switch option {
 	case "-o", "-x", "-D", "-U", "-I", "-F", "-L", "-l", "-B", "-T", "-u", "-z", "-e", "-MF", "-MT", "-MQ", "-MJ",
 		"-include", "-imacros", "-include-pch", "-isystem", "-iquote", "-idirafter", "-isysroot", "-iframework",
 		"-cxx-isystem", "-c-isystem", "-internal-isystem", "-internal-externc-isystem", "-resource-dir",
 		"-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-mllvm", "-target", "-arch", "--sysroot", "--param",
-		"-framework", "-rpath", "-install_name", "--serialize-diagnostics", "-main-file-name", "-dumpdir":
+		"-framework", "-rpath", "-install_name", "--serialize-diagnostics", "-main-file-name", "-dumpdir",
+		"-target-feature", "-Xanalyzer", "-Xopenmp-target", "-Xarch_host", "-Xarch_device", "-Xcuda-ptxas", "-Xoffload-linker":
 		return true
 	}
 	return false
