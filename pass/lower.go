@@ -64,14 +64,16 @@ type start struct {
 }
 
 func lowerModule(u *unit) error {
-	repairs := map[*ir.Func]repair{}
+	repairs := u.repairs
 	for _, f := range slices.Backward(u.work) { // callers first, while their callees' bodies hold no barriers
 		u.current = f
 		l := &lowering{unit: u, guarded: map[*alias.Object]bool{}, scopesOn: map[*ir.Value][]*ir.Node{}, listsOn: map[*ir.Value][]*ir.Node{}}
 		dialect := dialectScopes(f)
 		if u.graph.transformable(f) && len(dialect) > 0 {
 			l.scopes = u.scopesOf(f)
-			repairs[f] = u.repairFor(l.scopes)
+			if _, decided := repairs[f]; !decided {
+				repairs[f] = u.repairFor(l.scopes)
+			}
 			l.decide(repairs[f])
 			l.write()
 		}

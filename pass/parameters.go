@@ -8,9 +8,9 @@ package pass
 // attribute keeps the old value apart from the new. The parameters pass drops it.
 //
 // When LLVM inlines the function into a loop, it turns the attribute into
-// scopes that it then applies across iterations. So lower guards the function's
-// entry if it has a loop of its own or is large, and otherwise drops the
-// attribute, once forward has used what it promised.
+// scopes that it then applies across iterations. If the function has a loop or
+// a call of its own, or is large, lower guards its entry with a barrier.
+// Otherwise the repair pass drops the attribute, and forward uses what it promised.
 
 import (
 	"slices"
@@ -76,6 +76,18 @@ func parameters(u *unit, f *ir.Func) {
 type repair struct {
 	params []int
 	drop   bool // the attributes go; otherwise barriers guard them
+}
+
+func repairEarly(u *unit, f *ir.Func) {
+	if !u.graph.looped(f) || !slices.ContainsFunc(f.Params, func(param *ir.Value) bool { return isNoalias(u.m, param) }) {
+		return
+	}
+	r := u.repairFor(u.scopesOf(f))
+	if r.drop {
+		r.apply(f)
+		u.kept[f], r = true, repair{}
+	}
+	u.repairs[f] = r
 }
 
 // repairFor decides, while the facts are still there, what f's parameters need.

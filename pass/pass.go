@@ -36,13 +36,14 @@ var passes = []Pass{
 	{Name: "connect-decl", Summary: "move a pointer from the unknown scope to its declaration, once that is in sight", function: func(_ *unit, f *ir.Func) { connectDecl(f) }},
 	{Name: "convert", Summary: "move restrict off the computation path, to ptr_provenance", function: func(_ *unit, f *ir.Func) { convert(f) }},
 	{Name: "unroll", Summary: "unroll short constant loops, with fresh scopes in each copy", function: unroll},
+	{Name: "repair", Summary: "drop the noalias attributes of a small function that may be inlined into a loop", function: repairEarly},
 	{Name: "forward", Summary: "use facts directly: forward stores and copies, drop repeated accesses, group stores", function: forward},
 	{Name: "lower", Summary: "turn the dialect into stock scoped metadata, and guard the scopes that repeat", module: lowerModule},
 	{Name: "lint", Summary: "report misplaced lifetime markers, double starts and dead accesses", module: lintModule},
 }
 
 // pipeline is what [Default] stands for. Inline cleans up after itself with connect-decl, sroa and simplify.
-var pipeline = []string{"annotate", "sroa", "simplify", "parameters", "inline", "connect-decl", "convert", "unroll", "forward", "lower"}
+var pipeline = []string{"annotate", "sroa", "simplify", "parameters", "inline", "connect-decl", "convert", "unroll", "repair", "forward", "lower"}
 
 // order lists why the pipeline is in its order. A test checks it.
 var order = []struct{ before, after, why string }{
@@ -52,6 +53,8 @@ var order = []struct{ before, after, why string }{
 	{"inline", "connect-decl", "an accessor's pointer meets its declaration only in the caller"},
 	{"inline", "unroll", "a trip count may be an argument"},
 	{"unroll", "forward", "forward does not cross back edges"},
+	{"unroll", "repair", "a short loop is no reason to keep an attribute"},
+	{"repair", "forward", "forward leaves to LLVM what an attribute tells it"},
 	{"convert", "lower", "what is left on the computation path would block LLVM"},
 	{"forward", "lower", "lower erases the facts"},
 }

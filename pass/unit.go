@@ -19,13 +19,15 @@ type unit struct {
 	work    []*ir.Func
 	current *ir.Func
 	// kept holds the functions that gained something, or that cannot be put back.
-	kept  map[*ir.Func]bool
-	graph *callGraph
-	calls *alias.Calls
+	kept map[*ir.Func]bool
+	// repairs holds what lower is to do for each function's noalias parameters.
+	repairs map[*ir.Func]repair
+	graph   *callGraph
+	calls   *alias.Calls
 }
 
 func newUnit(m *ir.Module, opts Options, selective bool) *unit {
-	return &unit{Options: opts, m: m, selective: selective, kept: map[*ir.Func]bool{}, calls: alias.NewCalls()}
+	return &unit{Options: opts, m: m, selective: selective, kept: map[*ir.Func]bool{}, repairs: map[*ir.Func]repair{}, calls: alias.NewCalls()}
 }
 
 // start finds the functions to work on, before any is annotated.
