@@ -27,7 +27,7 @@ func (u *Unit) build(race bool) int {
 	defer plain.cancel()
 
 	staged := u.stage(frontFiles...)
-	ir, front := u.front(staged.job)
+	ir, front := u.front(u.withLifetimes(staged.job))
 	if front.Exit == 1 && len(front.Stderr) > 0 { // an error in the source
 		staged.commit()
 		return front.show()

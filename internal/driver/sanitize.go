@@ -47,3 +47,11 @@ func (u *Unit) asWritten(printed []byte) []byte {
 	}
 	return text
 }
+
+// withLifetimes makes a front half mark the ends of blocks at -O0 too, if they are checked.
+func (u *Unit) withLifetimes(j job) job {
+	if !u.Flags.SanitizeRestrict {
+		return j
+	}
+	return j.with("-fsanitize-address-use-after-scope")
+}

@@ -75,7 +75,7 @@ func (fn *function) accessesOf(v *ir.Value) (list []access) {
 	add := func(pointer *ir.Value, size int64, write bool) {
 		root := fn.root(pointer)
 		constant := root.Op == ir.OpGlobal && root.Global.Is("constant")
-		if size == 0 || size >= maxAccess || pointer.Type.AddrSpace != 0 || fn.private[root] || constant {
+		if size == 0 || size >= maxAccess || pointer.Type.AddrSpace != 0 || fn.private[root] || constant || write && fn.initialisers[v] {
 			return
 		}
 		s := fn.accessSite(v, pointer, write)

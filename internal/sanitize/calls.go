@@ -12,13 +12,6 @@ import (
 // its origin. Either side that finds something else there knows that code which
 // is not instrumented stood in between, and takes the pointers as unknown.
 
-func calledFunc(call *ir.Value) *ir.Func {
-	if callee := call.Callee().StripCasts(); callee.Op == ir.OpGlobal {
-		return callee.Global.Func
-	}
-	return nil
-}
-
 // inSight reports whether a call surely runs instrumented code of this module.
 func (p *program) inSight(call *ir.Value) bool {
 	f := call.CalledFunc()
@@ -150,7 +143,7 @@ func (fn *function) resultOrigin(b ir.Builder, call *ir.Value, path string) *ir.
 	for i, l := range fn.leaves(call.Type) {
 		if l.path == path && i < resultSlots {
 			origin := fn.trusted(b, fn.get(b, hotResults+2*i), l.in(b, call), fn.get(b, hotResults+2*i+1), fn.inSight(call))
-			if callee := fn.functions[calledFunc(call)]; callee != nil && callee.accessor {
+			if fn.isRead(call) {
 				return fn.call(b, rtAdopt, origin)
 			}
 			return origin

@@ -11,10 +11,11 @@ type function struct {
 	*program
 	*ir.Func
 
-	simplified bool
-	small      bool // see smallSize
-	reads      bool // it reads undeclared restrict pointers, so its execution promises
-	accessor   bool // it returns a pointer based on one of those
+	visited  bool // by inlineLeaves
+	inlined  bool
+	small    bool // see smallSize
+	reads    bool // it reads undeclared restrict pointers, so its execution promises
+	accessor bool // it returns a pointer based on one of those
 
 	cfg     *ir.CFG
 	start   *ir.Value // the first instruction of its own code

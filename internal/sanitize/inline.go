@@ -4,12 +4,15 @@ import (
 	"slices"
 
 	"fullrestrict/ir"
+	"fullrestrict/pass"
 )
 
 const (
 	// smallSize is the size of the largest function that the optimiser might inline, with a margin.
 	// An undeclared pointer's promise covers the accesses of callees up to it.
 	smallSize = 1000
+	// soleSize is the same for a function that may have one caller only.
+	soleSize = 6000
 	// leafSize is the size of the largest function that is inlined here.
 	leafSize = 48
 )
@@ -28,35 +31,73 @@ func refusesInlining(f *ir.Func) bool {
 	return f.Attributes().Has("noinline") && !f.Attributes().Has("optnone")
 }
 
-func isSmall(f *ir.Func) bool { return !refusesInlining(f) && size(f) <= smallSize }
-
-// simplify promotes a function's stack slots, and inlines the accessors and the
-// other tiny leaves that it calls, so that its loops show their addresses.
-func (fn *function) simplify() {
-	if fn.simplified || fn.input == stockIR {
-		return
+func isSmall(f *ir.Func) bool {
+	if f.Local() || f.Attributes().Has("alwaysinline") {
+		return !refusesInlining(f) && size(f) <= soleSize
 	}
-	fn.simplified = true
-	promote(fn.Func)
-	if fn.input != dialect {
-		return
+	return !refusesInlining(f) && size(f) <= smallSize
+}
+
+// simplify promotes stack slots, and inlines accessors and other tiny leaves, so that loops show their addresses.
+func (p *program) simplify(functions []*function) error {
+	if p.input == stockIR {
+		return nil
+	}
+	if err := p.promote(functions); err != nil || p.input != dialect {
+		return err
 	}
 	inlined := false
-	for v := range fn.Instrs() {
-		callee := fn.functions[v.CalledFunc()]
-		if callee == nil {
-			continue
-		}
-		if callee.simplify(); v.Op == ir.OpCall || !fn.m.MayUnwind(v) || callee.accessor {
-			inlined = fn.inlineLeaf(v, callee) || inlined
-		}
+	for _, fn := range functions {
+		fn.inlineLeaves()
+		inlined = inlined || fn.inlined
 	}
 	if inlined {
-		promote(fn.Func)
+		return p.promote(functions)
+	}
+	return nil
+}
+
+// promote runs sroa, at -O0 too.
+func (p *program) promote(functions []*function) error {
+	for _, fn := range functions {
+		if attrs := fn.Attributes(); attrs.Has("optnone") {
+			defer func(text string) { fn.Attrs = text }(fn.Attrs)
+			fn.Attrs = attrs.Without("optnone")
+		}
+	}
+	loads := map[*ir.Value]*ir.Value{}
+	for v, m := range p.marks {
+		if m.kind == reads && v.Block != nil {
+			loads[v] = v.Args[0]
+		}
+	}
+	_, err := pass.Run(p.m, []string{"sroa"}, pass.Options{})
+	for v, load := range loads {
+		if load.Block == nil { // its holder was a temporary, and is gone
+			delete(p.marks, v)
+		}
+	}
+	return err
+}
+
+// inlineLeaves works on a function after its callees, and finds whether it reads undeclared pointers.
+func (fn *function) inlineLeaves() {
+	if fn.visited {
+		return
+	}
+	fn.visited = true
+	for v := range fn.Instrs() {
+		if callee := fn.functions[v.CalledFunc()]; callee != nil {
+			callee.inlineLeaves()
+			fn.inlined = fn.inlineLeaf(v, callee) || fn.inlined
+		}
 	}
 	for v := range fn.Instrs() {
-		if m := fn.marks[v]; m != nil && m.kind == reads && v.Args[0].Op != ir.OpLoad {
-			delete(fn.marks, v) // its holder was a temporary, and is gone
+		// A holder on the function's own stack is declared, or is a temporary and promises nothing.
+		if m := fn.marks[v]; m != nil && m.kind == reads && fn.onStack(v.Args[0].Addr()) {
+			delete(fn.marks, v)
+			v.Replace(v.Args[0])
+			continue
 		}
 		fn.reads = fn.reads || fn.isRead(v)
 	}
@@ -67,10 +108,12 @@ func (fn *function) simplify() {
 	}
 }
 
+func (fn *function) onStack(pointer *ir.Value) bool { return fn.root(pointer).Op == ir.OpAlloca }
+
 // isRead reports whether v reads an undeclared restrict pointer, or gets one from an accessor.
 func (fn *function) isRead(v *ir.Value) bool {
 	if callee := fn.functions[v.CalledFunc()]; callee != nil {
-		return callee.accessor
+		return callee.accessor && !slices.ContainsFunc(v.CallArgs(), fn.onStack)
 	}
 	return fn.marks[v] != nil && fn.marks[v].kind == reads
 }

@@ -53,9 +53,6 @@ func (fn *function) markValue(b ir.Builder, pointer *ir.Value, m mark) *ir.Value
 
 // markDialect adds the marks for a function's variables and its undeclared pointers.
 func (fn *function) markDialect(variables []*annotate.Variable) {
-	if fn.input != dialect {
-		return
-	}
 	for _, v := range variables {
 		fn.markVariable(v)
 	}
@@ -167,9 +164,6 @@ func within(entry, block *ir.Node) bool {
 
 // removeDialect takes out the dialect's intrinsics and its lists of scopes.
 func (fn *function) removeDialect() {
-	if fn.input != dialect {
-		return
-	}
 	fn.Meta.Set(ir.MetaNoAlias, nil)
 	for v := range fn.Instrs() {
 		v.Meta.Set(ir.MetaNoAlias, nil)

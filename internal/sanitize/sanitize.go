@@ -55,11 +55,12 @@ func Scopes(name string, text []byte, ours bool) ([]byte, error) {
 type program struct {
 	*abi
 	*constants
-	m         *ir.Module
-	input     input
-	functions map[*ir.Func]*function // those that are instrumented
-	marks     map[*ir.Value]*mark
-	marker    *ir.Func
+	m            *ir.Module
+	input        input
+	functions    map[*ir.Func]*function // those that are instrumented
+	marks        map[*ir.Value]*mark
+	marker       *ir.Func
+	initialisers map[*ir.Value]bool
 }
 
 var supported = regexp.MustCompile(`^$|^(x86_64|aarch64|riscv64)-.*linux`)
@@ -97,7 +98,7 @@ func run(name string, text []byte, kind input, prepare func(*ir.Module) (annotat
 		return nil, err
 	}
 	p := &program{abi: newABI(m), constants: newConstants(m), m: m, input: kind,
-		functions: map[*ir.Func]*function{}, marks: map[*ir.Value]*mark{}}
+		functions: map[*ir.Func]*function{}, marks: map[*ir.Value]*mark{}, initialisers: map[*ir.Value]bool{}}
 	if err := p.instrument(variables); err != nil {
 		return nil, err
 	}
@@ -108,32 +109,31 @@ func run(name string, text []byte, kind input, prepare func(*ir.Module) (annotat
 }
 
 func (p *program) instrument(variables annotate.Result) error {
-	var defined []*function
+	var defined, checked []*function
 	for _, f := range p.m.Funcs {
 		if f.Loaded() {
 			fn := &function{program: p, Func: f, origins: map[originKey]*ir.Value{}, escaped: map[*ir.Value]bool{}}
 			if defined = append(defined, fn); !optsOut(f) {
-				p.functions[f] = fn
+				p.functions[f], checked = fn, append(checked, fn)
 			}
 		}
 	}
 	p.marker = p.m.Declare("rsan.mark", p.m.FuncOf(ir.Void, true), "")
-	for _, fn := range defined {
-		if p.functions[fn.Func] != nil {
+	if p.input == dialect {
+		for _, fn := range checked {
 			fn.small = isSmall(fn.Func)
+			fn.findInitialisers()
 			fn.markDialect(variables[fn.Func])
 		}
-		fn.removeDialect()
-	}
-	for _, fn := range defined {
-		if p.functions[fn.Func] != nil {
-			fn.simplify()
+		for _, fn := range defined {
+			fn.removeDialect()
 		}
 	}
-	for _, fn := range defined {
-		if p.functions[fn.Func] != nil {
-			fn.instrument()
-		}
+	if err := p.simplify(checked); err != nil {
+		return err
+	}
+	for _, fn := range checked {
+		fn.instrument()
 	}
 	for _, fn := range defined {
 		fn.dropFacts()

@@ -65,12 +65,18 @@ struct Solver {
   }
 };
 
+APART void temporaries(int *a) {
+  View<int>{a}[0] = 1;
+  View<int>{a}[0] = 2;
+}
+
 int main() {
   static int x[16], y;
   catches(x, &y, x);
   int *heap = new int[8];
   deletes(heap, heap);
   references(y, y);
+  temporaries(x);
   std::vector<int *> v;
   grows(v, x);
   Solver *s = new Solver{{x}, {x}, 0};

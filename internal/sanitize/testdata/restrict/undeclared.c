@@ -65,6 +65,18 @@ APART void holders(struct box *restrict a, struct box *b) {
   CHECK(b->p);    // conflict pointer
 }
 
+/* An initialiser is no access; an assignment is. */
+APART void initialised_local(int *restrict p, int n, int spare) {
+  int list[3] = {n, n ? 2 : 3, n}, zeros[40] = {0}, one = 1, late[2];
+  struct { int a, b; } both = {n, n};
+  late[1] = 1; // conflict assigned
+  int *each[] = {list, list + 1, list + 2, zeros, &one, &both.a, &both.b, &spare, &(int){1}};
+  for (int i = 0; i < 9; i++)
+    *(p = each[i]) = 0;
+  p = late;
+  p[1] = 2; // conflict assigned
+}
+
 int main(void) {
   int *x = malloc(sizeof *x);
   struct pair *s = malloc(sizeof *s);
@@ -83,4 +95,5 @@ int main(void) {
   cyclic(n);
   accessors(b, b + 1);
   holders(b, b);
+  initialised_local(0, 1, 2);
 }
