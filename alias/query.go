@@ -14,27 +14,17 @@ const maxDepth = 3
 func (a *Analysis) Alias(x, y Access) Answer { return query{a: a}.accesses(x, y) }
 
 // ModRef returns what an instruction may do to the memory of an access, by the dialect's rule.
-func (a *Analysis) ModRef(v *ir.Value, x Access) (r ModRef) {
-	if ScopesDiffer(v, x.Instr) {
-		return r
-	}
-	e := a.Effects(v)
-	if e.Opaque && !a.outOfReach(v, x) {
-		return ModRef{e.Clobbers, true}
-	}
-	for _, y := range e.Accesses {
-		if a.Alias(x, y).Result != NoAlias {
-			r.Mod, r.Ref = r.Mod || y.Write, r.Ref || y.Read
-		}
-	}
+func (a *Analysis) ModRef(v *ir.Value, x Access) ModRef {
+	r, _ := a.Affects(v, false, x)
 	return r
 }
 
-// outOfReach reports whether an access is to a stack slot whose address no call is ever given.
+// outOfReach reports whether an access is to a stack slot, or through a noalias parameter, whose address the call cannot know.
 func (a *Analysis) outOfReach(call *ir.Value, x Access) bool {
 	return x.Addr != nil && !slices.ContainsFunc(a.rootsOf(x.Addr), func(root *ir.Value) bool {
 		passed := slices.ContainsFunc(call.Args, func(arg *ir.Value) bool { return arg.Type.IsPointer() && !a.ObjectsDiffer(arg, root) })
-		return root.Op != ir.OpAlloca || a.captured(root) || passed
+		own := root.Op == ir.OpAlloca || root.Op == ir.OpParam && a.m.Attrs(root.Text).Has("noalias")
+		return !own || a.captured(root) || passed
 	})
 }
 
