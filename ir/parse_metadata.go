@@ -55,6 +55,11 @@ func (n *Node) parse() (err error) {
 	defer catch(&err)
 	p := n.m.parserAt(int(n.start) - 1)
 	n.fields = p.nodeFields(p.nodeKind(), nil)
+	if n.kind == "" && !n.distinct && n.id >= 0 && len(n.fields) == 1 { // so that a scope's list is not added a second time
+		if text := string(n.appendBody(nil)); n.m.unique[text] == nil {
+			n.m.unique[text] = n
+		}
+	}
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"fullrestrict/internal/clang"
 	"fullrestrict/internal/clang/clangtest"
 	"fullrestrict/internal/filetest"
 	"fullrestrict/internal/harness"
@@ -47,10 +48,10 @@ func transform(t *testing.T, name, text string, passes []string, opts pass.Optio
 	return m
 }
 
-// stockLLVM pipes IR through the newest opt.
-func stockLLVM(t *testing.T, text string, args ...string) string {
+// stockLLVM pipes IR through the opt of a clang.
+func stockLLVM(t *testing.T, c *clang.Clang, text string, args ...string) string {
 	t.Helper()
-	opt, err := clangtest.Newest(t).Tool("opt")
+	opt, err := c.Tool("opt")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -99,7 +100,7 @@ func TestFiles(t *testing.T) {
 		}
 		for _, opts.Force = range []bool{false, true} {
 			lowered := filetest.WithoutComments(transform(t, path, input, []string{pass.Default}, opts).String())
-			if stockLLVM(t, lowered); strings.Contains(lowered, "@llvm.noalias") || strings.Contains(lowered, "@llvm.provenance") {
+			if stockLLVM(t, clangtest.Newest(t), lowered); strings.Contains(lowered, "@llvm.noalias") || strings.Contains(lowered, "@llvm.provenance") {
 				t.Errorf("the pipeline leaves the dialect in\n%s", lowered)
 			}
 		}

@@ -192,8 +192,16 @@ func (v *variable) holdsPointer() bool {
 	return slices.ContainsFunc(v.slots, func(s *slot) bool { return s.typ.IsPointer() })
 }
 
+// typeOf returns the type of some bytes if they are the whole variable, or else nil.
+func (v *variable) typeOf(p part) *ir.Type {
+	if p.offset != 0 || p.size != v.size {
+		return nil
+	}
+	return v.alloca.Elem
+}
+
 // guards reports whether a copy guard's layout has a restrict pointer at an
-// offset in the block. Index paths need the block's type, for which t is a guess.
+// offset in the block. Index paths need the block's type, for which t, if not nil, stands in.
 func guards(guard *ir.Value, t *ir.Type, offset int64) bool {
 	layout, m := guard.Args[2].Node, guard.Block.Func.Module
 	if layout.At(0).Node == nil {
@@ -201,6 +209,9 @@ func guards(guard *ir.Value, t *ir.Type, offset int64) bool {
 	}
 	if guard.Type.Elem != nil {
 		t = guard.Type.Elem
+	}
+	if t == nil {
+		return false
 	}
 	whole := m.ArrayOf(1, t)
 	return slices.ContainsFunc(layout.Nodes(), func(path *ir.Node) bool { return onPath(m.Layout, whole, path.Fields(), offset) })

@@ -95,7 +95,7 @@ func (sp splitter) declare() {
 	for _, r := range sp.restricts {
 		for _, s := range sp.slots {
 			named := r.instr.IsRestrict() && s.offset == r.offset
-			copied := !r.instr.IsRestrict() && s.restrict == nil && s.offset >= r.offset && guards(r.instr, sp.alloca.Elem, s.offset-r.offset)
+			copied := !r.instr.IsRestrict() && s.restrict == nil && s.offset >= r.offset && guards(r.instr, sp.typeOf(part{offset: r.offset, size: sp.size}), s.offset-r.offset)
 			if (named || copied) && s.typ.IsPointer() && len(sp.decls) > 0 {
 				s.restrict = r.instr
 			}
@@ -227,7 +227,7 @@ func (sp splitter) block(b part) {
 		case !call.IsCopy():
 			sp.assign(call, s, sp.repeated(at, call.Args[1].Int, s))
 		case inward:
-			sp.assign(call, s, sp.copyIn(call, s, offset))
+			sp.assign(call, s, sp.copyIn(b, s, offset))
 		default:
 			store := at.Store(sp.p.load(at, s), at.Offset(call.Args[0], offset), sp.alignment(call, 0, offset))
 			inherit(store, call, offset, s.size)
@@ -236,7 +236,8 @@ func (sp splitter) block(b part) {
 }
 
 // copyIn loads one slot's share of a copy. Through a copy guard, a restrict pointer is read as one.
-func (sp splitter) copyIn(call *ir.Value, s *slot, offset int64) *ir.Value {
+func (sp splitter) copyIn(b part, s *slot, offset int64) *ir.Value {
+	call := b.instr
 	at, from := ir.Before(call), call.Args[1]
 	guard := from.StripCasts()
 	guarded := guard.Intrinsic() == ir.CopyGuard
@@ -245,7 +246,7 @@ func (sp splitter) copyIn(call *ir.Value, s *slot, offset int64) *ir.Value {
 	}
 	load := at.Load(s.typ, at.Offset(from, offset), sp.alignment(call, 1, offset))
 	inherit(load, call, offset, s.size)
-	if !guarded || !s.typ.IsPointer() || !guards(guard, sp.alloca.Elem, offset) {
+	if !guarded || !s.typ.IsPointer() || !guards(guard, sp.typeOf(b), offset) {
 		return load
 	}
 	var objID int64

@@ -60,9 +60,9 @@ define void @finds_its_decl(ptr %p) !noalias !1 {
   %decl = call ptr @llvm.noalias.decl(ptr %var, i64 16, metadata !0)
   %at = getelementptr inbounds i8, ptr %var, i64 8
   %value = load ptr, ptr %at, !noalias !2
-  %r = call ptr @llvm.noalias(ptr %value, ptr %decl, ptr %at, i64 16, metadata !7), !noalias !2
+  %r = call ptr @llvm.noalias(ptr %value, ptr %decl, ptr %at, i64 16, metadata !0), !noalias !2
   store i32 1, ptr %r, !noalias !2
-  %guard = call ptr @llvm.noalias.copy.guard(ptr %var, ptr %decl, metadata !6, metadata !7)
+  %guard = call ptr @llvm.noalias.copy.guard(ptr %var, ptr %decl, metadata !6, metadata !0)
   call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %guard, i64 16, i1 false), !noalias !2
   ret void
 }
@@ -81,5 +81,3 @@ define void @decl_comes_later() !noalias !1 {
   store i32 1, ptr %value, !noalias !2
   ret void
 }
-
-!7 = !{!4}

@@ -73,7 +73,7 @@ declare void @use(i1, i64, ptr)
 ; ----- expected -----
 define i32 @arithmetic(ptr %p, i64 %i) {
   %decl = call ptr @llvm.noalias.decl(ptr null, i64 0, metadata !0)
-  %r = call ptr @llvm.provenance.noalias.p0.p0.p0.p0.i64(ptr %p, ptr %decl, ptr null, ptr undef, i64 0, metadata !6), !noalias !0
+  %r = call ptr @llvm.provenance.noalias.p0.p0.p0.p0.i64(ptr %p, ptr %decl, ptr null, ptr undef, i64 0, metadata !0), !noalias !0
   %at = getelementptr inbounds i8, ptr %p, i64 %i
   %x = load i32, ptr %at, ptr_provenance ptr %r, !noalias !0
   store atomic i32 %x, ptr %p, ptr_provenance ptr %r release, align 4, !noalias !0
@@ -83,7 +83,7 @@ define i32 @arithmetic(ptr %p, i64 %i) {
 define void @twins(ptr %p, ptr %q, i1 %c) {
 entry:
   %decl = call ptr @llvm.noalias.decl(ptr null, i64 0, metadata !0)
-  %r = call ptr @llvm.provenance.noalias.p0.p0.p0.p0.i64(ptr %p, ptr %decl, ptr null, ptr undef, i64 0, metadata !6), !noalias !0
+  %r = call ptr @llvm.provenance.noalias.p0.p0.p0.p0.i64(ptr %p, ptr %decl, ptr null, ptr undef, i64 0, metadata !0), !noalias !0
   %0 = select i1 %c, ptr %r, ptr %q
   %either = select i1 %c, ptr %p, ptr %q
   br label %loop
@@ -98,7 +98,7 @@ loop:
 
 define ptr @guards(ptr %p, ptr %h) {
   %decl = call ptr @llvm.noalias.decl(ptr null, i64 0, metadata !0)
-  %r = call ptr @llvm.provenance.noalias.p0.p0.p0.p0.i64(ptr %p, ptr %decl, ptr null, ptr undef, i64 0, metadata !6), !noalias !0
+  %r = call ptr @llvm.provenance.noalias.p0.p0.p0.p0.i64(ptr %p, ptr %decl, ptr null, ptr undef, i64 0, metadata !0), !noalias !0
   %at = getelementptr inbounds i8, ptr %p, i64 4
   %null = icmp eq ptr %at, null
   %1 = call ptr @llvm.noalias.arg.guard.p0.p0(ptr %at, ptr %r)
@@ -123,12 +123,9 @@ define void @guard_is_taken_apart(ptr %p) {
 
 define void @held_through_another(ptr %p) !noalias !1 {
   %decl = call ptr @llvm.noalias.decl(ptr null, i64 0, metadata !0)
-  %r = call ptr @llvm.provenance.noalias.p0.p0.p0.p0.i64(ptr %p, ptr %decl, ptr null, ptr undef, i64 0, metadata !6), !noalias !0
+  %r = call ptr @llvm.provenance.noalias.p0.p0.p0.p0.i64(ptr %p, ptr %decl, ptr null, ptr undef, i64 0, metadata !0), !noalias !0
   %value = load ptr, ptr %p, ptr_provenance ptr %r, !noalias !2
-  %held = call ptr @llvm.provenance.noalias.p0.p0.p0.p0.i64(ptr %value, ptr null, ptr %p, ptr %r, i64 0, metadata !7), !noalias !2
+  %held = call ptr @llvm.provenance.noalias.p0.p0.p0.p0.i64(ptr %value, ptr null, ptr %p, ptr %r, i64 0, metadata !1), !noalias !2
   store i32 1, ptr %value, ptr_provenance ptr %held, !noalias !2
   ret void
 }
-
-!6 = !{!4}
-!7 = !{!5}

@@ -103,7 +103,7 @@ define void @copies_in_one_domain(ptr %p) {
   %middle = alloca i64
   %to = alloca i64
   call void @llvm.memcpy.p0.p0.i64(ptr %middle, ptr %p, i64 8, i1 false), !alias.scope !0, !noalias !9
-  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %p, i64 4, i1 false), !alias.scope !10, !noalias !11
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %p, i64 4, i1 false), !alias.scope !10, !noalias !7
   ret void
 }
 
@@ -121,4 +121,3 @@ define i32 @loads_beside_the_dialect(ptr %p) {
 }
 
 !10 = !{!4, !5}
-!11 = !{!8}

@@ -39,7 +39,7 @@ define void @across_a_return(ptr %h) {
 define void @across_a_call(ptr %p) {
   %decl = call ptr @llvm.noalias.decl(ptr null, i64 0, metadata !0)
   %prov = call ptr @llvm.provenance.noalias(ptr %p, ptr %decl, ptr null, ptr undef, i64 0, metadata !0), !noalias !0
-  store i32 1, ptr %p, ptr_provenance ptr %prov, !noalias !6
+  store i32 1, ptr %p, ptr_provenance ptr %prov, !noalias !0
   %at = getelementptr inbounds i8, ptr %p, i64 4
   store i32 2, ptr %at, ptr_provenance ptr %prov, !noalias !0
   ret void
@@ -52,14 +52,13 @@ define ptr @member(ptr %h) !noalias !1 {
   ret ptr %1
 }
 
-define void @across_a_return(ptr %h) !noalias !9 {
-  %value = load ptr, ptr %h, !noalias !9
-  %prov = call ptr @llvm.provenance.noalias(ptr %value, ptr null, ptr %h, ptr undef, i64 0, metadata !9), !noalias !9
-  store i32 1, ptr %value, ptr_provenance ptr %prov, !noalias !9
+define void @across_a_return(ptr %h) !noalias !8 {
+  %value = load ptr, ptr %h, !noalias !8
+  %prov = call ptr @llvm.provenance.noalias(ptr %value, ptr null, ptr %h, ptr undef, i64 0, metadata !8), !noalias !8
+  store i32 1, ptr %value, ptr_provenance ptr %prov, !noalias !8
   ret void
 }
 
-!6 = !{!4}
-!7 = distinct !{!7, !"across_a_return"}
-!8 = distinct !{!8, !7, !"across_a_return: unknown scope"}
-!9 = !{!8}
+!6 = distinct !{!6, !"across_a_return"}
+!7 = distinct !{!7, !6, !"across_a_return: unknown scope"}
+!8 = !{!7}

@@ -105,8 +105,8 @@ declare ptr @unknown(ptr)
 !5 = distinct !{!5, !3, !"f: q"}
 ; ----- expected -----
 define void @once(ptr %p, ptr %q, ptr %h) {
-  %x = load i32, ptr %q, !noalias !24
-  store i32 %x, ptr %p, !alias.scope !24
+  %x = load i32, ptr %q, !noalias !22
+  store i32 %x, ptr %p, !alias.scope !22
   call void @unknown(ptr %p)
   store i32 2, ptr %h
   ret void
@@ -117,7 +117,7 @@ define void @repeats_around_a_loop(ptr %q, ptr %h, i64 %n) {
 
 row:
   %start = load ptr, ptr %h
-  call void @llvm.experimental.noalias.scope.decl(metadata !19)
+  call void @llvm.experimental.noalias.scope.decl(metadata !17)
   call void asm sideeffect "", "r,~{memory}"(ptr %start) nounwind willreturn nofree nosync
   br label %inner
 
@@ -125,8 +125,8 @@ inner:
   %j = phi i64 [ 0, %row ], [ %step, %inner ]
   %from = getelementptr inbounds i8, ptr %q, i64 %j
   %to = getelementptr inbounds i8, ptr %start, i64 %j
-  %x = load i8, ptr %from, !noalias !19
-  store i8 %x, ptr %to, !alias.scope !19
+  %x = load i8, ptr %from, !noalias !17
+  store i8 %x, ptr %to, !alias.scope !17
   %step = add i64 %j, 1
   %more = icmp slt i64 %step, %n
   br i1 %more, label %inner, label %row
@@ -157,8 +157,8 @@ entry:
 loop:
   %trip = phi i64 [ 0, %entry ], [ %next, %loop ]
   %from = getelementptr inbounds i8, ptr %q, i64 %trip
-  %x = load i32, ptr %from, !noalias !16
-  store i32 %x, ptr %p, !alias.scope !16
+  %x = load i32, ptr %from, !noalias !14
+  store i32 %x, ptr %p, !alias.scope !14
   %next = add nuw nsw i64 %trip, 1
   %more = icmp slt i64 %next, %n
   br i1 %more, label %loop, label %exit
@@ -169,10 +169,10 @@ exit:
 
 define void @beside_stock_scopes(ptr %p, ptr %q, i64 %i) {
   call void @llvm.experimental.noalias.scope.decl(metadata !1)
-  store i32 1, ptr %p, !alias.scope !9
-  store i32 2, ptr %q, !noalias !9
+  store i32 1, ptr %p, !alias.scope !8
+  store i32 2, ptr %q, !noalias !8
   %at = getelementptr inbounds i8, ptr %p, i64 %i
-  store i32 3, ptr %at, !noalias !12, !alias.scope !11
+  store i32 3, ptr %at, !noalias !1, !alias.scope !10
   ret void
 }
 
@@ -184,17 +184,16 @@ define void @escaped(ptr %p) {
   ret void
 }
 
-!7 = distinct !{!7, !"beside_stock_scopes"}
-!8 = distinct !{!8, !7, !"f: p"}
-!9 = !{!5, !8}
-!11 = !{!8}
-!12 = !{!5}
-!13 = distinct !{!13, !"invariant_address: across iterations"}
-!14 = distinct !{!14, !13, !"f: p"}
-!16 = !{!14}
-!17 = distinct !{!17, !"repeats_around_a_loop"}
-!18 = distinct !{!18, !17, !"f: p"}
-!19 = !{!18}
-!21 = distinct !{!21, !"once"}
-!22 = distinct !{!22, !21, !"f: p"}
-!24 = !{!22}
+!6 = distinct !{!6, !"beside_stock_scopes"}
+!7 = distinct !{!7, !6, !"f: p"}
+!8 = !{!5, !7}
+!10 = !{!7}
+!11 = distinct !{!11, !"invariant_address: across iterations"}
+!12 = distinct !{!12, !11, !"f: p"}
+!14 = !{!12}
+!15 = distinct !{!15, !"repeats_around_a_loop"}
+!16 = distinct !{!16, !15, !"f: p"}
+!17 = !{!16}
+!19 = distinct !{!19, !"once"}
+!20 = distinct !{!20, !19, !"f: p"}
+!22 = !{!20}

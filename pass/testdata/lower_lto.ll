@@ -29,11 +29,11 @@ define void @visible(ptr %p, ptr %q) {
 }
 
 define void @never_inlined(ptr %p, ptr %q) noinline {
-  %x = load i32, ptr %q, !noalias !7
-  store i32 %x, ptr %p, !alias.scope !7
+  %x = load i32, ptr %q, !noalias !6
+  store i32 %x, ptr %p, !alias.scope !6
   ret void
 }
 
-!4 = distinct !{!4, !"never_inlined"}
-!5 = distinct !{!5, !4, !"f: p"}
-!7 = !{!5}
+!3 = distinct !{!3, !"never_inlined"}
+!4 = distinct !{!4, !3, !"f: p"}
+!6 = !{!4}

@@ -94,17 +94,17 @@ declare void @use(ptr)
 !2 = distinct !{!2, !"f"}
 ; ----- expected -----
 define void @scalar(ptr %p) {
-  %1 = call ptr @llvm.noalias.decl.p0.p0.i64(ptr null, i64 0, metadata !3)
-  %2 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %p, ptr %1, ptr null, i64 0, metadata !3), !noalias !0
+  %1 = call ptr @llvm.noalias.decl.p0.p0.i64(ptr null, i64 0, metadata !0)
+  %2 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %p, ptr %1, ptr null, i64 0, metadata !0), !noalias !0
   store i32 1, ptr %2, !noalias !0
   ret void
 }
 
 define void @members(ptr %p, ptr %q) {
-  %1 = call ptr @llvm.noalias.decl.p0.p0.i64(ptr null, i64 100, metadata !3)
-  %2 = call ptr @llvm.noalias.decl.p0.p0.i64(ptr null, i64 116, metadata !3)
-  %3 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %p, ptr %1, ptr null, i64 100, metadata !3), !noalias !0
-  %4 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %q, ptr %2, ptr null, i64 116, metadata !3), !noalias !0
+  %1 = call ptr @llvm.noalias.decl.p0.p0.i64(ptr null, i64 100, metadata !0)
+  %2 = call ptr @llvm.noalias.decl.p0.p0.i64(ptr null, i64 116, metadata !0)
+  %3 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %p, ptr %1, ptr null, i64 100, metadata !0), !noalias !0
+  %4 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %q, ptr %2, ptr null, i64 116, metadata !0), !noalias !0
   store i32 1, ptr %3, !noalias !0
   store i32 2, ptr %4, !noalias !0
   ret void
@@ -112,12 +112,12 @@ define void @members(ptr %p, ptr %q) {
 
 define void @assigned_on_two_paths(ptr %p, ptr %q, i1 %c) {
 entry:
-  %0 = call ptr @llvm.noalias.decl.p0.p0.i64(ptr null, i64 0, metadata !3)
-  %1 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %p, ptr %0, ptr null, i64 0, metadata !3), !noalias !0
+  %0 = call ptr @llvm.noalias.decl.p0.p0.i64(ptr null, i64 0, metadata !0)
+  %1 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %p, ptr %0, ptr null, i64 0, metadata !0), !noalias !0
   br i1 %c, label %again, label %join
 
 again:
-  %2 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %q, ptr %0, ptr null, i64 0, metadata !3), !noalias !0
+  %2 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %q, ptr %0, ptr null, i64 0, metadata !0), !noalias !0
   br label %join
 
 join:
@@ -132,5 +132,3 @@ define void @constant_address(ptr %p) {
   store i32 1, ptr %r, !noalias !0
   ret void
 }
-
-!3 = !{!1}

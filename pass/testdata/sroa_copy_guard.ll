@@ -64,6 +64,17 @@ define void @any_index(ptr %h) !noalias !0 {
   ret void
 }
 
+; Index paths describe the block's type, which here is not the variable's.
+define void @paths_into_a_member(ptr %h) !noalias !0 {
+  %var = alloca { ptr, { [2 x ptr], i64, ptr } }
+  %member = getelementptr inbounds i8, ptr %var, i64 8
+  %guard = call ptr @llvm.noalias.copy.guard(ptr %h, ptr null, metadata !{!4}, metadata !0)
+  call void @llvm.memcpy.p0.p0.i64(ptr %member, ptr %guard, i64 32, i1 false), !noalias !0
+  %first = load ptr, ptr %member, !noalias !0
+  store i32 1, ptr %first, !noalias !0
+  ret void
+}
+
 !0 = !{!1}
 !1 = distinct !{!1, !2, !"f: unknown scope"}
 !2 = distinct !{!2, !"f"}
@@ -79,12 +90,12 @@ define void @any_index(ptr %h) !noalias !0 {
 define void @index_paths(ptr %h) !noalias !0 {
   %guard = call ptr @llvm.noalias.copy.guard(ptr %h, ptr null, metadata !3, metadata !0)
   %1 = load ptr, ptr %h, align 1, !noalias !0
-  %2 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %1, ptr null, ptr %h, i64 0, metadata !11), !noalias !0, !noalias.cyclic !12
+  %2 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %1, ptr null, ptr %h, i64 0, metadata !0), !noalias !0, !noalias.cyclic !11
   %3 = getelementptr inbounds i8, ptr %h, i64 8
   %4 = load ptr, ptr %3, align 1, !noalias !0
   %5 = getelementptr inbounds i8, ptr %h, i64 16
   %6 = load ptr, ptr %5, align 1, !noalias !0
-  %7 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %6, ptr null, ptr %5, i64 0, metadata !11), !noalias !0, !noalias.cyclic !12
+  %7 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %6, ptr null, ptr %5, i64 0, metadata !0), !noalias !0, !noalias.cyclic !11
   store i32 1, ptr %2, !noalias !0
   store i32 2, ptr %4, !noalias !0
   store i32 3, ptr %7, !noalias !0
@@ -94,12 +105,12 @@ define void @index_paths(ptr %h) !noalias !0 {
 define void @offsets(ptr %h) !noalias !0 {
   %guard = call ptr @llvm.noalias.copy.guard(ptr %h, ptr null, metadata !6, metadata !0)
   %1 = load ptr, ptr %h, align 1, !noalias !0
-  %2 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %1, ptr null, ptr %h, i64 0, metadata !11), !noalias !0, !noalias.cyclic !12
+  %2 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %1, ptr null, ptr %h, i64 0, metadata !0), !noalias !0, !noalias.cyclic !11
   %3 = getelementptr inbounds i8, ptr %h, i64 8
   %4 = load ptr, ptr %3, align 1, !noalias !0
   %5 = getelementptr inbounds i8, ptr %h, i64 16
   %6 = load ptr, ptr %5, align 1, !noalias !0
-  %7 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %6, ptr null, ptr %5, i64 0, metadata !11), !noalias !0, !noalias.cyclic !12
+  %7 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %6, ptr null, ptr %5, i64 0, metadata !0), !noalias !0, !noalias.cyclic !11
   store i32 1, ptr %2, !noalias !0
   store i32 2, ptr %4, !noalias !0
   store i32 3, ptr %7, !noalias !0
@@ -111,10 +122,10 @@ define void @nested(ptr %h) !noalias !0 {
   %1 = load ptr, ptr %h, align 1, !noalias !0
   %2 = getelementptr inbounds i8, ptr %h, i64 8
   %3 = load ptr, ptr %2, align 1, !noalias !0
-  %4 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %3, ptr null, ptr %2, i64 0, metadata !11), !noalias !0, !noalias.cyclic !12
+  %4 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %3, ptr null, ptr %2, i64 0, metadata !0), !noalias !0, !noalias.cyclic !11
   %5 = getelementptr inbounds i8, ptr %h, i64 16
   %6 = load ptr, ptr %5, align 1, !noalias !0
-  %7 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %6, ptr null, ptr %5, i64 0, metadata !11), !noalias !0, !noalias.cyclic !12
+  %7 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %6, ptr null, ptr %5, i64 0, metadata !0), !noalias !0, !noalias.cyclic !11
   store i32 1, ptr %1, !noalias !0
   store i32 2, ptr %4, !noalias !0
   store i32 3, ptr %7, !noalias !0
@@ -124,18 +135,30 @@ define void @nested(ptr %h) !noalias !0 {
 define void @any_index(ptr %h) !noalias !0 {
   %guard = call ptr @llvm.noalias.copy.guard(ptr %h, ptr null, metadata !9, metadata !0)
   %1 = load ptr, ptr %h, align 1, !noalias !0
-  %2 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %1, ptr null, ptr %h, i64 0, metadata !11), !noalias !0, !noalias.cyclic !12
+  %2 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %1, ptr null, ptr %h, i64 0, metadata !0), !noalias !0, !noalias.cyclic !11
   %3 = getelementptr inbounds i8, ptr %h, i64 8
   %4 = load ptr, ptr %3, align 1, !noalias !0
-  %5 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %4, ptr null, ptr %3, i64 0, metadata !11), !noalias !0, !noalias.cyclic !12
+  %5 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %4, ptr null, ptr %3, i64 0, metadata !0), !noalias !0, !noalias.cyclic !11
   %6 = getelementptr inbounds i8, ptr %h, i64 16
   %7 = load ptr, ptr %6, align 1, !noalias !0
-  %8 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %7, ptr null, ptr %6, i64 0, metadata !11), !noalias !0, !noalias.cyclic !12
+  %8 = call ptr @llvm.noalias.p0.p0.p0.i64(ptr %7, ptr null, ptr %6, i64 0, metadata !0), !noalias !0, !noalias.cyclic !11
   store i32 1, ptr %2, !noalias !0
   store i32 2, ptr %5, !noalias !0
   store i32 3, ptr %8, !noalias !0
   ret void
 }
 
-!11 = !{!1}
-!12 = !{}
+define void @paths_into_a_member(ptr %h) !noalias !0 {
+  %guard = call ptr @llvm.noalias.copy.guard(ptr %h, ptr null, metadata !{!4}, metadata !0)
+  %1 = load ptr, ptr %h, align 1, !noalias !0
+  %2 = getelementptr inbounds i8, ptr %h, i64 8
+  %3 = load ptr, ptr %2, align 1, !noalias !0
+  %4 = getelementptr inbounds i8, ptr %h, i64 16
+  %5 = load i64, ptr %4, align 1, !noalias !0
+  %6 = getelementptr inbounds i8, ptr %h, i64 24
+  %7 = load ptr, ptr %6, align 1, !noalias !0
+  store i32 1, ptr %1, !noalias !0
+  ret void
+}
+
+!11 = !{}

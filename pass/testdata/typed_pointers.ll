@@ -31,13 +31,13 @@ declare void @use(i16*)
 !7 = !{!1, !4}
 ; ----- expected -----
 define void @f(%foo* %from) !noalias !3 {
-  %1 = call i8* @llvm.noalias.decl.p0i8.p0p0i32.i64(i32** null, i64 16, metadata !8)
+  %1 = call i8* @llvm.noalias.decl.p0i8.p0p0i32.i64(i32** null, i64 16, metadata !0)
   %2 = bitcast %foo* %from to i8*
   %3 = getelementptr inbounds i8, i8* %2, i64 16
   %4 = bitcast i8* %3 to i32**
   %5 = load i32*, i32** %4, align 1, !noalias !7
-  %6 = call i32* @llvm.provenance.noalias.p0i32.p0i8.p0p0i32.p0p0i32.i64(i32* %5, i8* null, i32** %4, i32** undef, i64 0, metadata !9), !noalias !7, !noalias.cyclic !10
-  %7 = call i32* @llvm.provenance.noalias.p0i32.p0i8.p0p0i32.p0p0i32.i64(i32* %6, i8* %1, i32** null, i32** undef, i64 16, metadata !8), !noalias !7
+  %6 = call i32* @llvm.provenance.noalias.p0i32.p0i8.p0p0i32.p0p0i32.i64(i32* %5, i8* null, i32** %4, i32** undef, i64 0, metadata !3), !noalias !7, !noalias.cyclic !8
+  %7 = call i32* @llvm.provenance.noalias.p0i32.p0i8.p0p0i32.p0p0i32.i64(i32* %6, i8* %1, i32** null, i32** undef, i64 16, metadata !0), !noalias !7
   %narrow = bitcast i32* %5 to i16*
   %8 = bitcast i32* %7 to i16*
   store i16 1, i16* %narrow, ptr_provenance i16* %8, !noalias !7
@@ -47,6 +47,4 @@ define void @f(%foo* %from) !noalias !3 {
   ret void
 }
 
-!8 = !{!1}
-!9 = !{!4}
-!10 = !{}
+!8 = !{}
