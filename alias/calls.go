@@ -111,6 +111,8 @@ func libraryFunction(name string) *summary {
 	switch name {
 	case "strlen", "strnlen", "strcmp", "strncmp", "memcmp", "bcmp":
 		return &summary{rest: reads}
+	case "__memcpy_chk", "__memmove_chk", "__memset_chk":
+		return &summary{params: []usage{writes | captures}, rest: reads}
 	case "memchr", "strchr", "strrchr":
 		return &summary{rest: reads | captures}
 	}

@@ -70,9 +70,19 @@ type assignments struct {
 // an instruction, or else will have none in this execution of its block.
 func (a *Analysis) assigned(o *Object, v *ir.Value) bool {
 	as := a.assignmentsOf(o)
-	return as.always ||
-		slices.ContainsFunc(as.sure, func(at *ir.Value) bool { return a.Precedes(o.Start, at) && a.CFG.Precedes(at, v) }) ||
-		!slices.ContainsFunc(as.possible, func(at *ir.Value) bool { return at == v || a.mayReach(v, at, o.Start) })
+	has := as.always || slices.ContainsFunc(as.sure, func(at *ir.Value) bool { return a.Precedes(o.Start, at) && a.CFG.Precedes(at, v) })
+	if has && (o.IsParameter() || !a.mayInitialise(v)) {
+		return true
+	}
+	return !slices.ContainsFunc(as.possible, func(at *ir.Value) bool { return at == v || a.mayReach(v, at, o.Start) })
+}
+
+// mayInitialise reports whether an instruction writes a new object whose address gets
+// out. C counts an initialiser as no access, so a pointer may still be aimed there later.
+func (a *Analysis) mayInitialise(v *ir.Value) bool {
+	return slices.ContainsFunc(a.Effects(v).Accesses, func(x Access) bool {
+		return x.Write && x.Addr != nil && a.isFresh(strip(x.Addr)) && a.captured(strip(x.Addr))
+	})
 }
 
 // Assignments returns the instructions that may give a declared pointer a value that is then used.

@@ -1,6 +1,7 @@
 package alias
 
 import (
+	"slices"
 	"strings"
 
 	"fullrestrict/ir"
@@ -32,7 +33,7 @@ func (c *Calls) flow(u ir.Use) flow {
 	switch in := v.Intrinsic(); {
 	case in == ir.ArgGuard, i == 0 && (v.IsRestrict() || in == ir.CopyGuard || passesPointer(v)):
 		return spreads
-	case in.IsDialect(), v.IsLifetime(), v.IsMemIntrinsic():
+	case in.IsDialect(), v.IsLifetime(), v.IsMemIntrinsic(), calls(v, "llvm.assume", "llvm.objectsize", "llvm.is.constant"):
 		return stays
 	case !v.Op.IsCall() || i >= len(v.CallArgs()):
 		return leaks
@@ -44,19 +45,19 @@ func (c *Calls) flow(u ir.Use) flow {
 	return leaks
 }
 
+// calls reports whether v calls an intrinsic whose name starts in one of the given ways.
+func calls(v *ir.Value, prefixes ...string) bool {
+	return v.Intrinsic() == ir.OtherIntrinsic && len(v.CallArgs()) > 0 &&
+		slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(v.Callee().Global.Name, prefix) })
+}
+
 // passesPointer reports whether v is an intrinsic whose result is based on its first operand alone.
 func passesPointer(v *ir.Value) bool {
-	if v.Intrinsic() != ir.OtherIntrinsic || len(v.CallArgs()) == 0 {
-		return false
-	}
-	name := v.Callee().Global.Name
-	return strings.HasPrefix(name, "llvm.ptrmask") || strings.Contains(name, ".invariant.group") || isThreadLocal(v)
+	return calls(v, "llvm.ptrmask", "llvm.launder.invariant.group", "llvm.strip.invariant.group") || isThreadLocal(v)
 }
 
 // isThreadLocal reports whether v is the address of this thread's copy of a variable.
-func isThreadLocal(v *ir.Value) bool {
-	return v.Intrinsic() == ir.OtherIntrinsic && strings.HasPrefix(v.Callee().Global.Name, "llvm.threadlocal.address")
-}
+func isThreadLocal(v *ir.Value) bool { return calls(v, "llvm.threadlocal.address") }
 
 // walkUses calls visit for each use of a value that is based on one of the given ones, other than to compute another.
 func (c *Calls) walkUses(from []*ir.Value, visit func(ir.Use, flow)) {

@@ -22,6 +22,14 @@ func TypesDiffer(x, y *ir.Value) bool {
 	return true
 }
 
+// AccessedType returns the scalar type in the !tbaa tag of a load or a store, or nil.
+func AccessedType(v *ir.Value) *ir.Node {
+	if tag := v.Meta.Get("tbaa"); v.IsSimple() && isPathTag(tag) {
+		return tag.At(1).Node
+	}
+	return nil
+}
+
 // isPathTag reports whether a tag has the form that clang writes by default.
 func isPathTag(tag *ir.Node) bool {
 	base := tag.At(0).Node

@@ -21,9 +21,10 @@ type cell struct {
 }
 
 type cellKey struct {
-	base, addr *ir.Value
-	offset     int64
-	restrict   bool
+	base, addr   *ir.Value
+	offset, size int64
+	tag          *ir.Node
+	restrict     bool
 }
 
 type generation struct {
@@ -41,6 +42,9 @@ func (a *Analysis) cell(read Access, restrict bool) *cell {
 	key := cellKey{addr: n.of(read.Addr).value, restrict: restrict}
 	if f := n.form(read.Addr); len(f.terms) == 0 {
 		key = cellKey{base: f.base, offset: f.offset, restrict: restrict}
+	}
+	if key.size = read.Size; !restrict {
+		key.tag = read.Instr.Meta.Get("tbaa")
 	}
 	c, known := a.cells[key]
 	if known || len(a.cells) >= MaxCells {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -75,10 +76,37 @@ func (m *Module) Rewrite(visit func(*Func) error) ([]byte, error) {
 	for _, text := range m.extra {
 		out = append(append(out, text...), '\n')
 	}
-	for _, n := range m.added {
+	for _, n := range m.addedAndUsed(out) {
 		out = append(n.appendBody(append(n.appendRef(out), " = "...)), '\n')
 	}
 	return m.renameBlockAddresses(out, labels), nil
+}
+
+// addedAndUsed returns the added nodes that some text refers to, directly or by way of others.
+func (m *Module) addedAndUsed(text []byte) []*Node {
+	if len(m.added) == 0 {
+		return nil
+	}
+	first, used := int(m.added[0].id), make([]bool, len(m.added))
+	var use func(id int)
+	var scan func(text []byte)
+	use = func(id int) {
+		if i := id - first; i >= 0 && i < len(used) && !used[i] {
+			used[i] = true
+			scan(m.added[i].appendBody(nil))
+		}
+	}
+	scan = func(text []byte) {
+		for part := range bytes.SplitSeq(text, []byte("!")) {
+			id := -1
+			for i := 0; i < min(len(part), 10) && isDigit(part[i]); i++ {
+				id = 10*max(id, 0) + int(part[i]-'0')
+			}
+			use(id)
+		}
+	}
+	scan(text)
+	return slices.DeleteFunc(slices.Clone(m.added), func(n *Node) bool { return !used[int(n.id)-first] })
 }
 
 // commentStart returns where the comments that LLVM prints above a function start, or the offset.

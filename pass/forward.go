@@ -39,7 +39,7 @@ func forward(u *unit, f *ir.Func) {
 	if u.Check {
 		return
 	}
-	for range maxRounds { // a pointer that is no longer loaded twice shows more addresses to be equal
+	for range 4 * maxRounds { // a pointer that is no longer loaded twice shows more addresses to be equal
 		fw := &forwarder{u, u.scopesOf(f), map[*ir.Value]bool{}}
 		accesses := slices.DeleteFunc(slices.Clone(fw.accesses), func(v *ir.Value) bool {
 			return u.selective && !slices.ContainsFunc(fw.a.Profile(v).InForce, fw.repeats)

@@ -108,6 +108,7 @@ func (in *inliner) prepare(f *ir.Func) *shape {
 		reorder(f)
 		clean()
 	}
+	in.atWork[f] = in.atWork[f] || in.kept[f] && usesDialect(f) // it will not be put back, so it must be lowered
 	in.shapes[f] = in.measure(f)
 	return in.shapes[f]
 }

@@ -72,7 +72,7 @@ func (l *lowering) stateInvariant(loop *ir.Loop, group, body []*ir.Value, safe f
 		if !l.canGuard || !l.a.CFG.Precedes(base, pred.Last()) {
 			return
 		}
-		guards = append(guards, guard{alias.Point{Block: pred, After: lastBefore(pred.Last())}, base, !l.constant(base)})
+		guards = append(guards, guard{alias.Point{Block: pred, After: lastBefore(pred.Last())}, base, !l.constant(base), commonTag(group)})
 	}
 	var scope *ir.Node
 	for _, other := range body {
@@ -113,7 +113,8 @@ func (l *lowering) invariantFact(loop *ir.Loop, group []*ir.Value, other *ir.Val
 	for _, v := range group {
 		x := l.a.Effects(v).Accesses[0]
 		unsettled := func(y alias.Access) bool { return l.a.ByAddress(x, y) == alias.MayAlias }
-		if !x.Write && !effects.Writes() || !slices.ContainsFunc(effects.Accesses, unsettled) {
+		// One of the two must be sure to write, or they could share the address in this iteration.
+		if !x.Write && other.Op != ir.OpStore || !slices.ContainsFunc(effects.Accesses, unsettled) {
 			continue
 		}
 		answer := l.a.Separate(l.a.Profile(v), l.a.Profile(other), nil)

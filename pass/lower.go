@@ -261,7 +261,7 @@ func (l *lowering) write() {
 	for _, g := range l.barriers {
 		if !placed[g] {
 			placed[g] = true
-			barrier(builderAt(g.at), g.pointer, g.captures)
+			g.place(builderAt(g.at))
 		}
 	}
 	declared := map[start]bool{}

@@ -152,8 +152,9 @@ func guardParameter(f *ir.Func, param *ir.Value) {
 			closed = false
 		}
 	}
-	barrier(builderAt(alias.Point{Block: f.Entry()}), param, !closed)
+	g := guard{pointer: param, captures: !closed}
+	g.place(builderAt(alias.Point{Block: f.Entry()}))
 	for i := 0; closed && i < len(exits); i++ {
-		barrier(ir.Before(exits[i]), param, false)
+		g.place(ir.Before(exits[i]))
 	}
 }

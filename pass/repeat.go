@@ -41,6 +41,7 @@ type guard struct {
 	at       alias.Point
 	pointer  *ir.Value // nil for none
 	captures bool
+	tag      *ir.Node // the type that it may read and write, as a !tbaa tag; nil for any
 }
 
 func (u *unit) scopesOf(f *ir.Func) *scopes {
@@ -109,12 +110,16 @@ func (s *scopes) plan(o *alias.Object) (guards []guard) {
 	if o.Decl == nil {
 		// Given the holder, a barrier may read the pointer, so whatever was stored there has escaped.
 		if holder := a.Holder(o); holder != nil {
-			return []guard{{o.Start, holder, false}}
+			return []guard{{at: o.Start, pointer: holder}}
 		}
 		return nil
 	}
+	var tag *ir.Node
+	if o.InRegister() {
+		tag = commonTag(slices.DeleteFunc(slices.Clone(s.covered[o]), func(v *ir.Value) bool { return !slices.Contains(a.Profile(v).Based, o) }))
+	}
 	for _, v := range a.Assignments(o) {
-		g := guard{a.After(v), a.Holder(o), false}
+		g := guard{a.After(v), a.Holder(o), false, tag}
 		if o.InRegister() {
 			if a.Keeps(o, v.Args[0]) {
 				continue
@@ -137,9 +142,27 @@ func (s *scopes) plan(o *alias.Object) (guards []guard) {
 	if slices.ContainsFunc(s.covered[o], func(v *ir.Value) bool {
 		return !slices.ContainsFunc(guards, func(g guard) bool { return a.Precedes(g.at, v) })
 	}) {
-		guards = append(guards, guard{o.Start, a.Holder(o), false})
+		guards = append(guards, guard{o.Start, a.Holder(o), false, tag})
 	}
 	return guards
+}
+
+// commonTag returns a !tbaa tag that covers all of some accesses, if they are
+// of one type. Whatever overlaps them has that type too, so their barrier need
+// not hold up the pointers and the bounds that the loop around it loads.
+func commonTag(accesses []*ir.Value) *ir.Node {
+	var t *ir.Node
+	for _, v := range accesses {
+		own := alias.AccessedType(v)
+		if own == nil || t != nil && own != t {
+			return nil
+		}
+		t = own
+	}
+	if t == nil {
+		return nil
+	}
+	return t.Module().NewNode("", ir.Field{Node: t}, ir.Field{Node: t}, ir.IntField(0))
 }
 
 // constant reports whether a pointer is into one object in every repetition.
@@ -160,17 +183,17 @@ func builderAt(p alias.Point) ir.Builder {
 	return ir.Builder{Block: p.Block, Before: at}
 }
 
-// barrier adds an empty asm that may read and write any memory, and is given a pointer.
-func barrier(at ir.Builder, pointer *ir.Value, captures bool) {
+// place adds a guard's barrier.
+func (g guard) place(at ir.Builder) {
 	m := at.Module()
-	if pointer == nil || pointer.Op == ir.OpNull || pointer.Op == ir.OpUndef {
-		at.CallValue(ir.Void, m.Asm(`sideeffect "", "~{memory}"`)).Call.Attrs = barrierAttrs
-		return
-	}
-	v := at.CallValue(ir.Void, m.Asm(`sideeffect "", "r,~{memory}"`), pointer)
-	if v.Call.Attrs = barrierAttrs; !captures {
+	var v *ir.Value
+	if g.pointer == nil || g.pointer.Op == ir.OpNull || g.pointer.Op == ir.OpUndef {
+		v = at.CallValue(ir.Void, m.Asm(`sideeffect "", "~{memory}"`))
+	} else if v = at.CallValue(ir.Void, m.Asm(`sideeffect "", "r,~{memory}"`), g.pointer); !g.captures {
 		v.Call.ArgAttrs[0] = "nocapture"
 	}
+	v.Call.Attrs = barrierAttrs
+	v.Meta.Set("tbaa", g.tag)
 }
 
 // barrierAttrs keep a barrier from costing its function more than it must.

@@ -70,6 +70,10 @@ func fold(v *ir.Value) *ir.Value {
 		if v.Args[0].Op == ir.OpInt {
 			return v.Args[2+v.Args[0].Int]
 		}
+	case ir.OpICmp:
+		if n, ok := compare(v.Predicate(), 0, 0); ok && v.Args[0] == v.Args[1] && v.Type == ir.I1 {
+			return v.Block.Func.Module.Int(ir.I1, n)
+		}
 	case ir.OpExtractValue:
 		for from := v.Args[0]; from.Op == ir.OpInsertValue; from = from.Args[0] {
 			if from.Text == v.Text {

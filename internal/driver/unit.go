@@ -82,7 +82,7 @@ func (u *Unit) Exotic() bool { return u.job.isExotic() }
 func (u *Unit) Options() compile.Options {
 	level := u.job.last("-O*")
 	options := compile.Options{
-		LTO:                u.job.has("-flto=*", "-flto"),
+		LTO:                u.job.has("-flto=*", "-flto", "-emit-llvm-bc"), // bitcode is there to be linked
 		Size:               level == "-Os" || level == "-Oz",
 		NoNoaliasArguments: u.Flags.NoNoaliasArguments,
 		Force:              u.Flags.Force,
