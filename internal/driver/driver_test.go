@@ -117,6 +117,17 @@ func TestHiddenTypes(t *testing.T) {
 	})
 }
 
+// The second front end is for files that need it.
+func TestNoNeedlessProbe(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t, clangtest.Newest(t))
+	s.mock("")
+	s.write("a.cpp", `extern int *__restrict unused; extern int used; struct Other { Other(); int n; };
+		struct Pair { int *__restrict p, *__restrict q; };
+		int f(Pair &pair, Other &other) { *pair.p = used; *pair.q = other.n; return *pair.p; }`)
+	s.expect("fullrestrict cc -O2 -g -c a.cpp; echo =$(grep -c -e -disable-llvm-passes calls)=", "=1=")
+}
+
 func TestTypesProbe(t *testing.T) {
 	clangtest.Each(t, func(t *testing.T, c *clang.Clang) {
 		s := newSandbox(t, c)

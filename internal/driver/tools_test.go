@@ -143,6 +143,8 @@ func TestInstalled(t *testing.T) {
 		make -C "$ROOT" install BIN="$PWD/bin" PREFIX="$PWD/my prefix"`)
 	for _, prefix := range []string{"deb/usr", "my prefix"} {
 		s.expect(`PATH="$PWD/`+prefix+`/bin:/usr/bin:/bin"; cd project; fullrestrict version
-			make -Bf plain.mk CC=fullrestrict-cc CXX=fullrestrict-c++; ./program`, "fullrestrict 0.")
+			make -Bf plain.mk CC=fullrestrict-cc CXX=fullrestrict-c++; ./program
+			echo 'void check_c(int *, int *); void facts_were_not_used(void) {} int main(void) { int n; check_c(&n, &n); }' >bad.c
+			fullrestrict-cc -O1 -fsanitize=restrict lib.c bad.c -o bad; ! ./bad 2>&1`, "fullrestrict 0.", "lib.c:8")
 	}
 }

@@ -8,10 +8,33 @@ import (
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
+
+	"fullrestrict/internal/scan"
 )
 
 // probePrefix and an index name both a probe's variable and, in diagnostics, its file.
 const probePrefix = "__fullrestrict_extern_"
+
+// hidesTypes reports whether IR has an external variable, or a class without a
+// description, in which the scan suspects a restrict.
+func hidesTypes(ir []byte, verdict scan.Verdict) bool {
+	for line := range bytes.Lines(ir) {
+		if line[0] == '@' {
+			symbol, rest, _ := strings.Cut(string(line[1:min(len(line), 4096)]), " = ")
+			if hasAnyPrefix(rest, "extern", "available_externally") && !hasAnyPrefix(symbol, "_ZT", "__dso_handle") &&
+				verdict.Externs.In(demangle.Filter(symbol)) {
+				return true
+			}
+		} else if line[0] == '!' && bytes.Contains(line, []byte("DIFlagFwdDecl")) && bytes.Contains(line, []byte(", size: ")) {
+			// With a size, it was defined in the source and then left out.
+			_, name, _ := strings.Cut(string(line), `name: "`)
+			if name, _, _ = strings.Cut(name, `"`); verdict.Records.In(name) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // types implements compile.Options.Types. It compiles the source again with
 // every class described, followed by a pointer to each of the externs. Those

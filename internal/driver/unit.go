@@ -28,6 +28,8 @@ type Unit struct {
 	// piped is the source, if it came from a pipe and cannot be read again.
 	piped []byte
 	scan  scan.Verdict
+	// hidesTypes is set if the front half's debug info may lack a restrict.
+	hidesTypes bool
 }
 
 // Open prepares the one C, C++ or IR file that a clang command line compiles,
@@ -78,7 +80,7 @@ func (u *Unit) Optimises() bool { return u.job.optimises() }
 // whatever it holds: coverage builds, offloading, modules and the like.
 func (u *Unit) Exotic() bool { return u.job.isExotic() }
 
-// Options returns what compile.Transform needs to know of the command line.
+// Options returns what compile.Transform needs to know. Call it after Front.
 func (u *Unit) Options() compile.Options {
 	level := u.job.last("-O*")
 	options := compile.Options{
@@ -89,9 +91,7 @@ func (u *Unit) Options() compile.Options {
 		Fault:              u.Flags.Fault,
 		Dialect:            u.Flags.Dialect,
 	}
-	// The user's own -g describes only some of a C++ file's classes.
-	homed := u.job.isCXX() && u.job.has("-debug-info-kind=constructor", "-debug-info-kind=limited")
-	if u.job.language() != "ir" && (u.scan.Externs || u.scan.Records && homed) {
+	if u.hidesTypes {
 		options.Types = u.types
 	}
 	return options
@@ -126,6 +126,7 @@ func (u *Unit) front(j job) ([]byte, Result) {
 	if err != nil {
 		return nil, failure(err)
 	}
+	u.hidesTypes = u.job.language() != "ir" && hidesTypes(ir, u.scan)
 	return ir, result
 }
 

@@ -14,6 +14,11 @@
 // C++ standard libraries, other than <valarray>, which are not read at all.
 package scan
 
+import (
+	"slices"
+	"strings"
+)
+
 // A Request describes one compile.
 type Request struct {
 	// Source is the file's path. If Text is not nil, it is the file's content.
@@ -41,14 +46,27 @@ type Directory struct {
 type Verdict struct {
 	// Matters is set if emitted code may involve restrict.
 	Matters bool
-	// Externs is set if a variable defined elsewhere may be or hold a restrict pointer.
-	Externs bool
-	// Records is set if a struct or class may have a restrict member.
-	Records bool
+	// Externs covers the variables defined elsewhere that may be or hold a restrict pointer.
+	Externs Names
+	// Records covers the structs and classes that may have a restrict member.
+	Records Names
+}
+
+// Names is a set of identifiers, or all of them.
+type Names struct {
+	All  bool
+	Some []string
+}
+
+// In reports whether one of the names is a word of text, such as a qualified
+// name or a type with its template arguments.
+func (n Names) In(text string) bool {
+	words := strings.FieldsFunc(text, func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) })
+	return n.All || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(n.Some, word) })
 }
 
 // Unsure is the verdict on a file that could not be read through.
-var Unsure = Verdict{Matters: true, Externs: true, Records: true}
+var Unsure = Verdict{Matters: true, Externs: Names{All: true}, Records: Names{All: true}}
 
 // File scans a source file and its headers.
 func File(r Request) Verdict {

@@ -155,7 +155,7 @@ func TestNothingToGain(t *testing.T) {
 		"preprocessed libc": "# 1 \"/usr/include/string.h\" 1 3 4\nextern __inline void *memcpy (void *__restrict __dest) { }\n# 2 \"a.c\" 2\nvoid f(void) { memcpy(0); }",
 	} {
 		for _, cxx := range []bool{false, true} {
-			if v := scanText(t, text, cxx); v != (Verdict{}) {
+			if v := scanText(t, text, cxx); v.Matters {
 				t.Errorf("%s (C++: %v): %+v for\n%s", name, cxx, v, text)
 			}
 		}
@@ -168,24 +168,30 @@ func TestNothingToGain(t *testing.T) {
 	}
 }
 
+// In each text, the variable is g and the record is S.
 func TestHiddenTypes(t *testing.T) {
 	for _, test := range []struct {
-		text             string
-		cxx              bool
-		externs, records bool
+		text           string
+		cxx            bool
+		extern, record bool
 	}{
-		{"extern int n; extern void g(int *restrict p);", false, false, false},
+		{"extern int g; extern void f(int *restrict p);", false, false, false},
+		{"extern int g; extern int *restrict other;", false, false, false},
 		{"extern int *restrict g;", false, true, false},
+		{"#define h g\nextern int *restrict h;", false, true, false},
+		{"#define N(x) x##_\nextern int *restrict N(a);", false, true, false},
 		{"void f(void) { extern int *restrict g; }", false, true, false},
-		{"struct s { int *restrict p; }; extern struct t other;", false, false, true},
-		{"struct s { int *restrict p; }; typedef struct { struct s in; } T;\n#define API extern\nAPI T *table[2];", false, true, true},
-		{"extern struct { int *restrict p; } g;", false, true, true},
-		{"struct A { void f() { int *__restrict p; } }; extern A a;", true, false, false},
-		{"template <class T> struct V { T *__restrict p; }; struct B { static V<int> v; };", true, true, true},
+		{"struct S { int *restrict p; }; extern struct t g;", false, false, true},
+		{"struct S { int *restrict p; }; typedef struct { struct S in; } T;\n#define API extern\nAPI T *g[2];", false, true, true},
+		{"extern struct { int *restrict p; } g;", false, true, false},
+		{"struct S { void f() { int *__restrict p; } }; extern S g;", true, false, false},
+		{"template <class T> struct S { T *__restrict p; }; struct B { static S<int> g; };", true, true, true},
+		{"struct Outer { struct S { int *__restrict p; }; };", true, false, true},
+		{"template <> struct S<int> { int *__restrict p; };", true, false, true},
+		{"struct B { int *__restrict p; }; class S : B {};", true, false, true},
 	} {
-		want := Verdict{Matters: true, Externs: test.externs, Records: test.records}
-		if got := scanText(t, local+test.text, test.cxx); got != want {
-			t.Errorf("%s: got %+v, want %+v", test.text, got, want)
+		if v := scanText(t, local+test.text, test.cxx); v.Externs.In("n::g") != test.extern || v.Records.In("Box<S>") != test.record {
+			t.Errorf("%s: got %+v", test.text, v)
 		}
 	}
 }
