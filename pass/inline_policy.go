@@ -29,13 +29,16 @@ type inliner struct {
 	*unit
 	shapes map[*ir.Func]*shape // of the functions that are cleaned up
 	atWork map[*ir.Func]bool
+	// preparing holds the functions that prepare has not finished. Cleaning up can make a call direct,
+	// and so show a recursion that the graph lacks.
+	preparing map[*ir.Func]bool
 }
 
 func inlineModule(u *unit) error {
 	if u.graph == nil {
 		return nil
 	}
-	in := &inliner{u, map[*ir.Func]*shape{}, map[*ir.Func]bool{}}
+	in := &inliner{u, map[*ir.Func]*shape{}, map[*ir.Func]bool{}, map[*ir.Func]bool{}}
 	for _, f := range u.work {
 		in.atWork[f] = true
 	}
@@ -84,6 +87,8 @@ func (in *inliner) prepare(f *ir.Func) *shape {
 	if s := in.shapes[f]; s != nil {
 		return s
 	}
+	in.preparing[f] = true
+	defer delete(in.preparing, f)
 	clean := func() {
 		if in.selective || in.Force { // a pass that is named on its own does one thing
 			sroa(in.unit, f)
@@ -94,7 +99,7 @@ func (in *inliner) prepare(f *ir.Func) *shape {
 	var calls []*ir.Value
 	size := 0
 	for v := range f.Instrs() {
-		if size += cost(v); v.CalledFunc() != nil && in.callable(v) && size < callerSize && in.wanted(v) {
+		if size += cost(v); v.CalledFunc() != nil && !in.preparing[v.CalledFunc()] && in.callable(v) && size < callerSize && in.wanted(v) {
 			calls, size = append(calls, v), size+in.shapes[v.CalledFunc()].size
 		}
 	}

@@ -3,14 +3,18 @@ package gen
 import (
 	"iter"
 	"slices"
+	"time"
 )
+
+// shrinkTime bounds the shrinking of a failure, which may be a slow one.
+const shrinkTime = 30 * time.Second
 
 // Shrink returns the smallest program that it can find that fails as f does.
 // The model judges every candidate again, so a valid program stays valid. Each
 // round tries all one-step reductions in one build, and takes the smallest.
 func (b Build) Shrink(f Failure) (Failure, error) {
 	var g Generator
-	for {
+	for start := time.Now(); time.Since(start) < shrinkTime; {
 		var candidates []Subject
 		for p := range f.reductions() {
 			if c := g.Judge(p, f.Cases[0].Input); c.Verdict == f.Cases[0].Verdict {
@@ -24,6 +28,7 @@ func (b Build) Shrink(f Failure) (Failure, error) {
 		}
 		f = *smaller
 	}
+	return f, nil
 }
 
 // firstFailure tries candidates a few at a time, since an early one often fails.

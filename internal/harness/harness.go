@@ -56,7 +56,7 @@ func (c Compiler) Compile(dir string, cxx bool, args ...string) error {
 	if cxx {
 		driver = c.CXX
 	}
-	_, err := Command{Dir: dir, Env: c.Env, Args: slices.Concat(driver, args), Limit: 10 * time.Minute}.Succeed()
+	_, err := Command{Dir: dir, Env: c.Env, Args: slices.Concat(driver, args), Limit: 5 * time.Minute}.Succeed()
 	return err
 }
 
