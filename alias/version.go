@@ -111,7 +111,7 @@ func (a *Analysis) promisesToAvoid(store, pointer Access) bool {
 			continue
 		}
 		next := origins(seen[i], true)
-		if next == nil || len(seen) > maxSteps/4 {
+		if next == nil && !a.ObjectsDiffer(seen[i].value, pointer.Addr) || len(seen) > maxSteps/4 {
 			return false
 		}
 		for _, l := range next {

@@ -27,6 +27,7 @@ type callNode struct {
 	fixed     bool // no pass may change it
 
 	looped, repeats bool // see the methods
+	inLoop          bool // a loop in this module leads to it
 	reachedHidden   bool // it, or one of its callers at any depth, is hidden
 	index, low      int  // for finding cycles
 	onStack         bool
@@ -122,6 +123,7 @@ func (g *callGraph) decide(f *ir.Func) {
 		caller := g.nodes[site.caller]
 		again := site.inCycle || caller.repeats || caller.recursive && site.caller != f
 		n.looped = n.looped || again && (inlinable || site.forced)
+		n.inLoop = n.inLoop || site.inCycle || caller.inLoop && caller.looped
 		n.reachedHidden = n.reachedHidden || caller.reachedHidden
 	}
 	// A cycle of calls that the graph lacks needs a hidden function at or above f, and a way out of f.
@@ -135,6 +137,11 @@ func (g *callGraph) looped(f *ir.Func) bool { return g.nodes[f].looped }
 // side by side. Recursion does that even without inlining, since argument
 // promotion moves a load into the calling execution.
 func (g *callGraph) repeats(f *ir.Func) bool { return g.nodes[f].repeats }
+
+// sole reports whether f has one call and no other use, so that LLVM inlines it whatever its size.
+func (g *callGraph) sole(f *ir.Func) bool {
+	return f.Local() && len(g.nodes[f].sites) == 1 && !g.nodes[f].hidden
+}
 
 // transformable reports whether f is defined, and passes may change it and use its facts.
 func (g *callGraph) transformable(f *ir.Func) bool { return g.nodes[f] != nil && !g.nodes[f].fixed }

@@ -18,10 +18,13 @@ type shape struct {
 	unmovable bool
 	pads      bool // it has landing pads
 	cyclic    bool
-	opaque    bool // it calls a function that returns and whose effects are not known
-	declares  bool // it has a decl
-	unknown   bool // it reads a restrict pointer in an unknown scope
-	returns   bool // it returns one
+	// loops is set if it has restrict pointers and a real loop, and bounds holds the parameters that such loops' exits test.
+	loops    bool
+	bounds   []*ir.Value
+	opaque   bool // it calls a function that returns and whose effects are not known
+	declares bool // it has a decl
+	unknown  bool // it reads a restrict pointer in an unknown scope
+	returns  bool // it returns one
 }
 
 // frameIntrinsics start the names of the intrinsics that depend on the frame, or on the function, that they are in.
@@ -46,8 +49,39 @@ func (u *unit) measure(f *ir.Func) *shape {
 		}
 	}
 	returned, _ := classifyUnknown(f)
-	s.returns = len(returned) > 0
+	if s.returns = len(returned) > 0; !s.cyclic || !s.declares && !s.unknown {
+		return s
+	}
+	a := u.analyze(f)
+	loops := a.CFG.Loops()
+	short := shortLoops(a, loops, u.Size)
+	for _, l := range loops.All {
+		s.loops = s.loops || short[l] == nil
+		for _, b := range l.Blocks {
+			if exit := b.Last(); short[l] == nil && exit.Op == ir.OpBr && slices.ContainsFunc(exit.Targets, func(to *ir.Block) bool { return !l.Contains(to) }) {
+				s.noteBounds(exit, 5)
+			}
+		}
+	}
 	return s
+}
+
+func (s *shape) noteBounds(v *ir.Value, depth int) {
+	for _, arg := range v.Args {
+		if arg.Op == ir.OpParam {
+			s.bounds = append(s.bounds, arg)
+		} else if depth > 0 && (arg.Op.IsPure() || arg.Op == ir.OpPhi) {
+			s.noteBounds(arg, depth-1)
+		}
+	}
+}
+
+// shortAt reports whether a call's arguments may make the body's real loops short.
+func (s *shape) shortAt(call *ir.Value) bool {
+	return slices.ContainsFunc(s.bounds, func(param *ir.Value) bool {
+		arg := call.Args[slices.Index(call.CalledFunc().Params, param)]
+		return arg.Op == ir.OpInt && arg.Int <= 4*maxTrips
+	})
 }
 
 // cost estimates an instruction's size as LLVM's inliner does, in instructions.

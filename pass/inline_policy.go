@@ -20,7 +20,8 @@ import (
 const (
 	tinySize     = 12   // is inlined even for size
 	smallSize    = 60   // LLVM inlines about this much
-	constantSize = 150  // with a constant argument, which may be its trip count
+	likelySize   = 100  // and this much may shrink to that
+	constantSize = 150  // if it is given a restrict pointer, or its trip count
 	soleSize     = 1500 // at the only call, or if it is marked always_inline
 	callerSize   = 30000
 )
@@ -74,7 +75,7 @@ func (in *inliner) callsForFacts(f *ir.Func) bool {
 			continue
 		}
 		s := in.prepare(callee)
-		scoped := (s.declares || s.unknown) && in.graph.looped(callee)
+		scoped := (s.declares || s.unknown) && in.graph.looped(callee) && (!s.loops || s.shortAt(v))
 		if (s.returns || scoped) && in.wanted(v) {
 			return true
 		}
@@ -122,7 +123,7 @@ func (in *inliner) prepare(f *ir.Func) *shape {
 func (in *inliner) wanted(call *ir.Value) bool {
 	callee := call.CalledFunc()
 	always := in.m.CallAttrs(call).Has("alwaysinline")
-	sole := callee.Local() && len(in.graph.nodes[callee].sites) == 1 && !in.graph.nodes[callee].hidden
+	sole := in.graph.sole(callee)
 	if !always && !sole && in.shapes[callee] == nil && in.graph.nodes[callee].size > 8*constantSize {
 		return false // too large to be worth a closer look
 	}
@@ -130,7 +131,6 @@ func (in *inliner) wanted(call *ir.Value) bool {
 	if !s.fitsAt(call) {
 		return false
 	}
-	constant := slices.ContainsFunc(call.CallArgs(), func(arg *ir.Value) bool { return arg.Op == ir.OpInt })
 	trusted := slices.ContainsFunc(callee.Params, func(param *ir.Value) bool { return parameterDecl(param) != nil && isNoalias(in.m, param) })
 	switch {
 	case always:
@@ -141,12 +141,22 @@ func (in *inliner) wanted(call *ir.Value) bool {
 		return false // LLVM keeps a noalias parameter apart from unknown calls too, and we do not
 	case in.Size:
 		return s.size <= tinySize || sole && s.size <= smallSize
-	case s.cyclic && (s.declares || s.unknown) && constant:
+	case s.shortAt(call):
 		return s.size <= constantSize
-	case trusted && s.cyclic && !in.graph.looped(callee):
-		return false
+	case trusted && s.loops:
+		return false // its attributes do all that we could
+	case trusted:
+		return in.goesInline(callee, s.size)
+	case passesRestrict(call):
+		return s.size <= constantSize || sole && s.size <= soleSize
 	}
-	return s.size <= smallSize || !s.cyclic && s.declares && s.size <= constantSize || sole && !trusted && s.size <= soleSize && passesRestrict(call)
+	return s.size <= smallSize || !s.loops && s.declares && in.goesInline(callee, s.size)
+}
+
+// goesInline guesses whether LLVM will inline a function of some size into a loop, where a barrier would hurt.
+func (u *unit) goesInline(f *ir.Func, size int) bool {
+	certain := f.Attributes().Has("alwaysinline") || u.graph.sole(f)
+	return size <= likelySize || size <= soleSize && certain && u.graph.nodes[f].inLoop
 }
 
 // passesRestrict reports whether a call is given a restrict pointer, or a variable that holds one.

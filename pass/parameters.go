@@ -122,7 +122,7 @@ func (u *unit) repairFor(s *scopes) (r repair) {
 	if !conflict && !(writes && several) {
 		return repair{} // the attributes keep nothing apart
 	}
-	r.drop = !s.canGuard || !loops && size <= constantSize
+	r.drop = !s.canGuard || !loops && u.goesInline(f, size)
 	return r
 }
 
