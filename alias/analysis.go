@@ -33,6 +33,7 @@ type Analysis struct {
 	roots    map[*ir.Value][]*ir.Value
 	profiles map[profileKey]*Profile
 	shared   map[string]*Profile
+	holders  map[*ir.Value]holder
 	rootIDs  map[*ir.Value]int
 }
 
@@ -46,7 +47,7 @@ func (c *Calls) Analyze(f *ir.Func) *Analysis {
 		effects: map[*ir.Value]*Effects{}, objectOf: map[*ir.Value]*Object{}, declared: map[*ir.Node][]*Object{},
 		undeclared: map[*ir.Node][]*Object{}, held: map[*ir.Node][]*cell{}, cells: map[cellKey]*cell{}, reads: map[*ir.Value]bool{},
 		paths: map[*ir.Value][]path{}, captures: map[*ir.Value][]*ir.Value{}, roots: map[*ir.Value][]*ir.Value{},
-		profiles: map[profileKey]*Profile{}, shared: map[string]*Profile{}, rootIDs: map[*ir.Value]int{},
+		profiles: map[profileKey]*Profile{}, shared: map[string]*Profile{}, holders: map[*ir.Value]holder{}, rootIDs: map[*ir.Value]int{},
 	}
 	a.CFG.Rank(f.Entry().First())
 	for _, b := range a.CFG.Order {

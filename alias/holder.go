@@ -14,7 +14,16 @@ type holder struct {
 }
 
 // outermost returns the largest struct that an address is visibly a member of, at any depth.
-func (a *Analysis) outermost(addr *ir.Value) (h holder) {
+func (a *Analysis) outermost(addr *ir.Value) holder {
+	h, known := a.holders[addr]
+	if !known {
+		h = a.findOutermost(addr)
+		a.holders[addr] = h
+	}
+	return h
+}
+
+func (a *Analysis) findOutermost(addr *ir.Value) (h holder) {
 	for v := through(addr); ; v = through(v.Args[0]) {
 		switch {
 		case v.Op == ir.OpAlloca:

@@ -81,10 +81,15 @@ var growths = []growth{
 	{"loops", 500, twoPointers, "for (int i = 0; i < n; i++) p[i] += q[i + #];", "}"},
 	{"accesses", 1000, twoPointers, "p[#] = q[#] + c[#];", "}"},
 	{"accesses in a loop's scope", 1000, "void f(int **a, int n) { while (n--) { int *restrict p = a[n], *restrict q = a[n + 1];", "p[#] = q[#] + *q;", "}}"},
-	{"calls of a helper", 500, "static void add(int *a, int *b) { int *restrict p = a, *restrict q = b; p[0] += *q; p[1] += *q; }\nvoid f(int *a, int *b) {", "add(a + #, b);", "}"},
+	{"calls of a helper", 500, "static void add(int *a, int *b) { int *restrict p = a, *restrict q = b; p[0] += *q; p[1] += *q; }\nvoid f(int *a, int *b, int n) { while (n--) {", "add(a + n + #, b);", "}}"},
 	{"pointers in turn", 500, "void f(int **a, int *c) {", "{ int *restrict p = a[#]; p[0] = *c; p[1] = *c; }", "}"},
 	{"pointers at once", 200, "void f(int **a, int *c) {", "int *restrict p# = a[#]; p#[0] = *c; p#[1] = *c;", "}"},
-	{"members", 200, "struct s { int *restrict p[100000]; };\nvoid f(struct s *s, int *c) {", "s->p[#][0] = *s->p[# + 1];", "}"},
+	{"pointers in branches", 500, "void f(int **a, int *c) {", "if (c[#]) { int *restrict p = a[#]; if (*p) p++; p[0] = *c; p[1] = *c; }", "}"},
+	{"pointers in loops", 300, "void f(int **a, int *c, int n) {", "for (int i = 0; i < n; i++) { int *restrict p = a[i + #]; for (int j = 0; j < n; j++) p[j] += c[j]; }", "}"},
+	{"short loops", 300, "void f(int **a, int *c, int n) { while (n--) { int *restrict p = a[n];", "for (int j = 0; j < 2; j++) p[2 * # + j] = c[j];", "}}"},
+	{"escapes", 500, "int *g(int *);\n" + twoPointers, "if (c[#]) *g(p + #) = q[#] + *p;", "}"},
+	{"assignments", 500, "void f(int **a, int *c) { int *restrict p = *a;", "if (c[#]) p = a[#]; *p += *c;", "}"},
+	{"members", 300, "struct s { int *restrict p[100000]; };\nvoid f(struct s *s, int *c) {", "s->p[#][0] = *s->p[# + 1];", "}"},
 }
 
 // scaling times the default pipeline on files, and on files that are ten times as large in one respect.
