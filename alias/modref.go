@@ -47,14 +47,33 @@ func (a *Analysis) Affects(v *ir.Value, cautious bool, accesses ...Access) (r Mo
 			note(Answer{Result: NoAlias, Reason: ByScopes}, false, false)
 		case a.outOfReach(v, x):
 			note(Answer{Result: NoAlias, Reason: ByAddress}, false, false)
-		default:
+		case cautious || !v.Op.IsCall() || a.isFresh(v):
 			note(may(OpaqueCall), e.Clobbers, true)
+		default:
+			note(a.unknownBody(v, x), e.Clobbers, true)
 		}
 		for _, y := range a.Touches(v) {
 			note(query{a: a, cautious: cautious}.accesses(x, y), y.Write, y.Read)
 		}
 	}
 	return r, why
+}
+
+// unknownBody compares an access with a call that may use its arguments, and any pointer that it could return.
+func (a *Analysis) unknownBody(call *ir.Value, x Access) (answer Answer) {
+	for _, pointer := range append([]*ir.Value{call}, call.CallArgs()...) {
+		if pointer != call && !pointer.Type.Scalar().IsPointer() {
+			continue
+		}
+		answer = query{a: a}.profiles(a.profile(false, x), a.profile(false, Access{call, pointer, UnknownSize, true, true}))
+		if answer.Result != NoAlias {
+			if answer.Reason != Escaped {
+				answer = may(OpaqueCall)
+			}
+			break
+		}
+	}
+	return answer
 }
 
 // Interferes returns whether v may write memory that w touches (Mod) or read memory that w writes (Ref).

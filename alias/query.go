@@ -22,7 +22,9 @@ func (a *Analysis) ModRef(v *ir.Value, x Access) ModRef {
 // outOfReach reports whether an access is to a stack slot, or through a noalias parameter, whose address the call cannot know.
 func (a *Analysis) outOfReach(call *ir.Value, x Access) bool {
 	return x.Addr != nil && !slices.ContainsFunc(a.rootsOf(x.Addr), func(root *ir.Value) bool {
-		passed := slices.ContainsFunc(call.Args, func(arg *ir.Value) bool { return arg.Type.IsPointer() && !a.ObjectsDiffer(arg, root) })
+		passed := slices.ContainsFunc(call.Args, func(arg *ir.Value) bool {
+			return arg.Type.IsPointer() && !isFunction(arg) && !a.ObjectsDiffer(arg, root)
+		})
 		own := root.Op == ir.OpAlloca || root.Op == ir.OpParam && a.m.Attrs(root.Text).Has("noalias")
 		return !own || a.captured(root) || passed
 	})
@@ -188,4 +190,8 @@ func (q query) differ(p *Object, k link) Answer {
 		return may(MaybeSame)
 	}
 	return q.accesses(p.read, o.read)
+}
+
+func isFunction(v *ir.Value) bool {
+	return v.Op == ir.OpAsm || v.Op == ir.OpGlobal && v.Global.Func != nil
 }

@@ -178,12 +178,26 @@ define void @calls(ptr %p, ptr %q, ptr %h) {
   %decl = call ptr @llvm.noalias.decl(ptr null, i64 0, metadata !0)
   %r = call ptr @llvm.noalias(ptr %p, ptr %decl, ptr null, i64 0, metadata !0), !noalias !0
   store i32 0, ptr %r, !noalias !0 ; this
-  call void @unknown(), !noalias !0 ; ModRef
-  call void @reads(), !noalias !0 ; Ref
+  call void @unknown(ptr %q), !noalias !0 ; NoModRef, but ModRef for passes
+  call void @unknown() ; ModRef
+  call void @unknown(ptr captures(none) %r), !noalias !0 ; ModRef
+  call void @reads(), !noalias !0 ; NoModRef, but Ref for passes
   call void @llvm.memcpy.p0.p0.i64(ptr %q, ptr %h, i64 8, i1 false), !noalias !0 ; NoModRef
   call void @llvm.memcpy.p0.p0.i64(ptr %q, ptr %r, i64 8, i1 false), !noalias !0 ; Ref
   call void @llvm.memcpy.p0.p0.i64(ptr %r, ptr %q, i64 8, i1 false), !noalias !0 ; Mod
   %length = call i64 @strlen(ptr %q), !noalias !0 ; NoModRef
+  call void @unknown(ptr %r), !noalias !0 ; ModRef
+  call void @reads(), !noalias !0 ; Ref
+  %new = call noalias ptr @unknown(), !noalias !0 ; ModRef
+  ret void
+}
+
+define void @out_of_reach(ptr noalias %p, i1 %c) {
+  %a = alloca i32
+  %either = select i1 %c, ptr %a, ptr %p
+  store i32 0, ptr %either ; this
+  call void @unknown() ; NoModRef
+  call void @unknown(ptr captures(none) %a) ; ModRef
   ret void
 }
 

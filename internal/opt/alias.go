@@ -34,15 +34,13 @@ func Alias(to io.Writer, m *ir.Module, options AliasOptions) error {
 		lines = append(lines, lines[len(lines)-1]+len(line))
 	}
 	w, calls := bufio.NewWriter(to), alias.NewCalls()
-	put, separator := func(p Pair) { writeLine(w, p, options.Reasons) }, ""
+	put, separator := func(p Pair) { writeLine(w, p, options.Reasons) }, "\n"
 	if options.JSON {
-		w.WriteString("[\n")
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
+		w.WriteString("[")
 		put = func(p Pair) {
-			w.WriteString(separator)
-			separator = ","
-			encoder.Encode(p) // Flush reports a failed write
+			record, _ := json.Marshal(p) // strings and numbers cannot fail
+			fmt.Fprintf(w, "%s%s", separator, record)
+			separator = ",\n"
 		}
 	}
 	for _, f := range funcs {
@@ -53,7 +51,7 @@ func Alias(to io.Writer, m *ir.Module, options AliasOptions) error {
 		s.list(put)
 	}
 	if options.JSON {
-		w.WriteString("]\n")
+		w.WriteString("\n]\n")
 	}
 	return w.Flush()
 }
