@@ -1,0 +1,37 @@
+int here(void);
+
+void nested(int *restrict param, int *a) {
+  here(); // in force: param
+  int *restrict outer = a;
+  for (int i = 0; i < 3; i++) {
+    here(); // in force: param outer
+    int *restrict inner = a + i;
+    if (here()) // in force: param outer inner
+      break;
+    here(); // in force: param outer inner
+  }
+  here(); // in force: param outer
+}
+
+void siblings(int *a) {
+  {
+    int *restrict first = a;
+    here(); // in force: first
+  }
+  here(); // in force:
+  {
+    int *restrict second = a;
+    here(); // in force: second
+  }
+}
+
+void entered_again(int *a) {
+  {
+    int *restrict p = a;
+    here(); // in force: p
+  again:
+    here(); // in force:
+  }
+  if (here()) // in force:
+    goto again;
+}
