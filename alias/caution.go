@@ -166,6 +166,11 @@ func (a *Analysis) findSources(o *Object) *sources {
 	if o.InRegister() {
 		return s
 	}
+	if variable := Base(o.read.Addr); variable.Op == ir.OpGlobal {
+		for initial := range a.m.Mentions(variable.Global) {
+			s.roots = append(s.roots, initial.Value)
+		}
+	}
 	for _, w := range a.pointerWriters() {
 		if w.Op == ir.OpStore && a.looksSame(w.Addr(), o.read.Addr) {
 			add(w.Args[0])

@@ -122,7 +122,9 @@ func (q query) promise(l link, x, y side) Answer {
 			return may(SamePointer, p)
 		}
 		differ := q.differ(p, k)
-		if differ.Result != NoAlias {
+		// Restrict keeps two holders apart only while its block lasts, since only a write through them makes it so.
+		ended := func(o *Object) bool { return !x.Covers(o) || !y.Covers(o) }
+		if differ.Result != NoAlias || slices.ContainsFunc(differ.Objects, ended) {
 			return may(MaybeSame, p, k.object)
 		}
 		relied = append(relied, differ.Objects...)

@@ -88,6 +88,7 @@ type annotator struct {
 	follower
 	f         *ir.Func
 	entries   bool
+	labels    []*ir.Value // their debug records
 	variables []*Variable
 	declared  map[*ir.Value]*Variable // by storage
 	domain    *ir.Node
@@ -147,6 +148,9 @@ func (a *annotator) findVariables() bool {
 		if v.Intrinsic().IsDialect() {
 			return false
 		}
+		if v.Op == ir.OpDebug && v.Text == "label" {
+			a.labels = append(a.labels, v)
+		}
 		if v.Op == ir.OpDebug && v.Text == "declare" {
 			records[v.Args[0]]++
 			declares = append(declares, v)
@@ -194,7 +198,7 @@ func (a *annotator) declare(e *extents, uses []use) {
 			at.Block, at.Before = body.Block, body
 		}
 		late := v.Storage.Block != nil && !e.cfg.Precedes(v.Storage, at.Before)
-		if a.declared[v.Storage] == nil || late || e.inForce[at.Before].len() >= MaxInForce || !e.cfg.Reachable(at.Block) {
+		if a.declared[v.Storage] == nil || late || v.redeclared(e.cfg, a.labels) || e.inForce[at.Before].len() >= MaxInForce || !e.cfg.Reachable(at.Block) {
 			delete(a.declared, v.Storage)
 			return true
 		}

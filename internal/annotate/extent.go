@@ -1,6 +1,10 @@
 package annotate
 
-import "fullrestrict/ir"
+import (
+	"slices"
+
+	"fullrestrict/ir"
+)
 
 // A scopeList is a list of scopes that shares its start with others. Nil is the empty list.
 type scopeList struct {
@@ -33,12 +37,14 @@ type extents struct {
 // ends reports whether a variable's block is over at an instruction. Lifetime
 // markers bound most blocks; debug scopes also bound those that have none.
 func (v *Variable) ends(at *ir.Value) bool {
-	if at.Intrinsic() == ir.LifetimeEnd && at.Marked().StripCasts() == v.Storage {
-		return true
-	}
+	return at.Intrinsic() == ir.LifetimeEnd && at.Marked().StripCasts() == v.Storage || !at.IsDebug() && v.outside(at)
+}
+
+// outside reports whether an instruction's place in the source is outside the variable's block.
+func (v *Variable) outside(at *ir.Value) bool {
 	block := lexicalBlock(v.Entry.Ref("scope"))
 	loc := at.Loc()
-	if block.Kind() != "DILexicalBlock" || at.IsDebug() {
+	if block.Kind() != "DILexicalBlock" {
 		return false
 	}
 	if loc == nil {
@@ -52,6 +58,15 @@ func (v *Variable) ends(at *ir.Value) bool {
 		scope = scope.Ref("scope")
 	}
 	return scope != block
+}
+
+// redeclared reports whether a goto may reach v's declaration again without
+// leaving its block. In C that is still one promise, but a decl would start another.
+func (v *Variable) redeclared(g *ir.CFG, labels []*ir.Value) bool {
+	return !v.isParam() && slices.ContainsFunc(labels, func(label *ir.Value) bool {
+		earlier := label.Loc().Get("line").Int() <= v.Entry.Get("line").Int() || g.Precedes(label, v.declare)
+		return earlier && g.ShareCycle(label.Block, v.declare.Block) && !v.outside(label)
+	})
 }
 
 // onStack reports whether v accesses a stack slot by name, as the code that clang adds without a place does.
