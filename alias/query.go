@@ -128,8 +128,11 @@ func (q query) promise(l link, x, y side) Answer {
 			return may(MaybeSame, p, k.object)
 		}
 		relied = append(relied, differ.Objects...)
-		if other == nil && !k.stale && x.Covers(k.object) && y.Covers(k.object) && q.may(k.object) && (!q.cautious || q.a.vouches(p, k.object)) {
-			other = k.object
+		if other == nil && p.Decl == nil && !k.stale && x.Covers(k.object) && y.Covers(k.object) && q.may(k.object) && (!q.cautious || q.a.vouches(p, k.object)) {
+			// Escapes from an unknown scope are not followed, so k may hold p's value. Then x must not come from k too.
+			if unrelated := q.differsFromAll(k.object, x.links); unrelated.Result == NoAlias {
+				other, relied = k.object, append(relied, unrelated.Objects...)
+			}
 		}
 	}
 	switch {
@@ -152,6 +155,22 @@ func (q query) promise(l link, x, y side) Answer {
 		return may(Unguarded, p)
 	}
 	return Answer{Result: NoAlias, Objects: relied}
+}
+
+// differsFromAll asks whether p is none of the pointers on a path.
+func (q query) differsFromAll(p *Object, links []link) Answer {
+	all := Answer{Result: NoAlias}
+	for _, k := range links {
+		one := may(SamePointer)
+		if k.object != p {
+			one = q.differ(p, k)
+		}
+		if one.Result != NoAlias {
+			return one
+		}
+		all.Objects = append(all.Objects, one.Objects...)
+	}
+	return all
 }
 
 func (q query) may(o *Object) bool { return q.usable == nil || q.usable(o) }
