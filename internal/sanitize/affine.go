@@ -22,6 +22,9 @@ const (
 	fixed
 )
 
+// maxTerms bounds an expression, written out as a tree.
+const maxTerms = 1000
+
 type shapeKey struct {
 	v    *ir.Value
 	loop *ir.Loop
@@ -41,6 +44,13 @@ func (r *region) shapeOf(v *ir.Value, loop *ir.Loop) shape {
 	if !known {
 		r.shapes[key] = irregular
 		s = r.findShape(v, loop)
+		r.terms[key] = 1
+		for _, arg := range v.Args {
+			r.terms[key] = min(r.terms[key]+r.terms[shapeKey{arg, loop}], maxTerms)
+		}
+		if r.terms[key] == maxTerms {
+			s = irregular
+		}
 		r.shapes[key] = s
 	}
 	return s

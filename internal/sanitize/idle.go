@@ -52,6 +52,7 @@ func (fn *function) copyIdleBody() *ir.Block {
 			c.Targets[i] = blocks[target]
 		}
 	}
+	fn.set(ir.Before(blocks[fn.Entry()].First()), hotCallee, fn.int(0))
 	for _, v := range originals {
 		c := values[v]
 		if lib := fn.libraryCall(c); lib != nil && fn.movesPointers(c, lib) {

@@ -205,9 +205,6 @@ func (fn *function) checkLibraryCall(call *ir.Value, lib *libraryFunc) {
 	if lib.frees || lib.deletes {
 		s, origin := fn.accessSite(call, call.Args[0], true), fn.origin(call.Args[0])
 		s.name, s.flags = name, s.flags|siteFree
-		if lib.count == 0 {
-			count = fn.int(0)
-		}
 		if lib.deletes {
 			fn.call(ir.Before(call), rtDelete, fn.site(s), origin, call.Args[0])
 		} else {

@@ -18,6 +18,7 @@ type region struct {
 	exits   map[*ir.Loop][]edge
 	stores  []*ir.Value // and library calls that write
 	shapes  map[shapeKey]shape
+	terms   map[shapeKey]int
 
 	patterns map[*ir.Loop][]pattern // by the loop after which they are checked
 	logged   []access
@@ -116,7 +117,7 @@ func (fn *function) findRegions() (regions []*region) {
 func (fn *function) newRegion(top *ir.Loop, loops *ir.Loops) *region {
 	r := &region{
 		fn: fn, top: top, loops: loops, entries: map[*ir.Loop]*ir.Block{}, exits: map[*ir.Loop][]edge{},
-		shapes: map[shapeKey]shape{}, patterns: map[*ir.Loop][]pattern{}, counters: map[*ir.Block]*ir.Value{},
+		shapes: map[shapeKey]shape{}, terms: map[shapeKey]int{}, patterns: map[*ir.Loop][]pattern{}, counters: map[*ir.Block]*ir.Value{},
 	}
 	for _, b := range top.Blocks {
 		if !branches(b) {

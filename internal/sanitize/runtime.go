@@ -34,9 +34,11 @@ func LinkArguments(c *clang.Clang, args []string) ([]string, error) {
 		return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(flags, arg) })
 	}
 	// The linker reads these itself, so that an -x among the user's arguments does not apply to them.
-	link := []string{"-Xlinker", filepath.Join(dir, "rsan.o"), "-lpthread"}
-	if !has("-shared", "--shared", "-static", "--static", "-static-pie") {
-		link = append(link, "-Xlinker", filepath.Join(dir, "heap.o"), "-ldl", "-Wl,--export-dynamic-symbol=__rsan_*")
+	link := []string{"-Xlinker", filepath.Join(dir, "rsan.o"), "-lpthread", "-ldl"}
+	if has("-shared", "--shared") {
+		link = append(link, "-Wl,-z,nodelete") // the history of accesses points into its constants
+	} else if !has("-static", "--static", "-static-pie") {
+		link = append(link, "-Xlinker", filepath.Join(dir, "heap.o"), "-Wl,--export-dynamic-symbol=__rsan_*")
 	}
 	return link, nil
 }

@@ -110,10 +110,11 @@ func run(name string, text []byte, kind input, prepare func(*ir.Module) (annotat
 
 func (p *program) instrument(variables annotate.Result) error {
 	var defined, checked []*function
+	early := resolvers(p.m)
 	for _, f := range p.m.Funcs {
 		if f.Loaded() {
 			fn := &function{program: p, Func: f, origins: map[originKey]*ir.Value{}, escaped: map[*ir.Value]bool{}}
-			if defined = append(defined, fn); !optsOut(f) {
+			if defined = append(defined, fn); !optsOut(f) && !early[f.Global] {
 				p.functions[f], checked = fn, append(checked, fn)
 			}
 		}
@@ -148,23 +149,20 @@ func (p *program) instrument(variables annotate.Result) error {
 
 // optsOut reports whether a function stays as it is, and so counts as code out of sight.
 func optsOut(f *ir.Func) bool {
-	// A coroutine may go on in another thread, and a resolver runs before thread-local storage exists.
+	// A coroutine may go on in another thread, and a library function's wrapper is checked at its calls.
 	return f.Attributes().Has("disable_sanitizer_instrumentation", "naked", "presplitcoroutine", `"coroutine.presplit"`) ||
-		strings.HasSuffix(f.Name, ".resolver") || isResolver(f) || isWrapper(f) && library[strings.TrimSuffix(f.Name, ".inline")] != nil
+		isWrapper(f) && library[strings.TrimSuffix(f.Name, ".inline")] != nil
 }
 
-func isResolver(f *ir.Func) bool {
-	if !f.Result().IsPointer() || !strings.Contains(f.Module.Source(), " ifunc ") {
-		return false
-	}
-	for _, g := range f.Module.Globals {
+// resolvers returns the functions that pick an ifunc's target. They run before thread-local storage exists.
+func resolvers(m *ir.Module) map[*ir.Global]bool {
+	found := map[*ir.Global]bool{}
+	for _, g := range m.Globals {
 		if g.Is("ifunc") {
-			for mentioned := range f.Module.Mentions(g) {
-				if mentioned == f.Global {
-					return true
-				}
+			for resolver := range m.Mentions(g) {
+				found[resolver] = true
 			}
 		}
 	}
-	return false
+	return found
 }

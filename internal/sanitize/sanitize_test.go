@@ -53,7 +53,7 @@ func build(t *testing.T, c *clang.Clang, dir string, args ...string) {
 func run(t *testing.T, dir, options string, args ...string) harness.Outcome {
 	t.Helper()
 	out, err := harness.Command{
-		Dir: dir, Args: append([]string{filepath.Join(dir, "a.out")}, args...), Env: []string{"RSAN_OPTIONS=" + options}, Limit: time.Minute,
+		Dir: dir, Args: append([]string{filepath.Join(dir, "a.out")}, args...), Env: []string{"RSAN_OPTIONS=" + options, "ASAN_OPTIONS=detect_leaks=0"}, Limit: time.Minute,
 	}.Run()
 	if err != nil {
 		t.Fatal(err)
@@ -133,4 +133,37 @@ func TestLibraries(t *testing.T) {
 		build(t, c, dir, "-O2", "-fsanitize=restrict", main, "./checked.so", "./unchecked.so")
 		expectConflicts(t, dir, main, checked)
 	})
+}
+
+func TestWaysToLink(t *testing.T) {
+	source := testdata(t, "restrict/library.c")
+	for _, flags := range []string{"-static", "-no-pie -Wl,--gc-sections", "-flto -fuse-ld=lld", "-fsanitize=address,undefined", "-save-temps -x c"} {
+		t.Run(flags, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			build(t, clangtest.Newest(t), dir, append(strings.Fields("-O1 -fsanitize=restrict "+flags), source)...)
+			expectConflicts(t, dir, source)
+		})
+	}
+}
+
+func TestOwnAllocator(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	write(t, dir, map[string]string{
+		"heap.c": `#include <string.h>
+static _Alignas(16) char arena[1 << 22];
+static size_t used;
+void *malloc(size_t n) { memset(arena + used, 0x7e, 16); used += 16 + (n + 15) / 16 * 16; return arena + used - (n + 15) / 16 * 16; }
+void *calloc(size_t n, size_t m) { return malloc(n * m); }
+void *realloc(void *p, size_t n) { return p ? memmove(malloc(n), p, n) : malloc(n); }
+void free(void *p) {}`,
+		"main.c": `#include <stdlib.h>
+int main(void) {
+  int *q = malloc(8), *restrict p = q;
+  *p = 1;  // conflict free
+  free(q); // conflict free
+}`})
+	build(t, clangtest.Newest(t), dir, "-fsanitize=restrict", "heap.c", "main.c")
+	expectConflicts(t, dir, filepath.Join(dir, "main.c"))
 }

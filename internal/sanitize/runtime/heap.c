@@ -67,10 +67,12 @@ WRAPPER int posix_memalign(void **block, size_t alignment, size_t size) {
   return error;
 }
 
-WRAPPER void free(void *block) {
+WRAPPER void free(void *block) __attribute__((alias("__rsan_heap_free")));
+
+API void __rsan_heap_free(void *block) {
   NEXT(free);
   if (hot.promises && block && hot.released[2] == (u64)block)
-    __rsan_free((const Site *)hot.released[0], hot.released[1], block, 0);
+    __rsan_free((const Site *)hot.released[0], hot.released[1], block, ASK_MALLOC);
   hot.released[2] = 0;
   if (next)
     next(block);

@@ -1,5 +1,8 @@
 /* What the C library's functions touch. */
+#include <dlfcn.h>
 #include <malloc.h>
+
+void __rsan_heap_free(void *) __attribute__((weak)); /* the free of heap.c */
 
 /* How many bytes a function touches, given its pointers a and b and its count n; see library.go. */
 enum { STRING, STRING_UP_TO, COMMON_PREFIX, UP_TO_RESULT, PAST_RESULT };
@@ -37,13 +40,25 @@ API void __rsan_variadic(const u64 *list) {
 #endif
 }
 
-/* Precedes the release of a heap block. A size of 0 asks malloc. */
+/* Reports whether malloc_usable_size knows free's blocks. A program's own allocator may lack it. */
+static bool sizes_are_known(void) {
+  static int verdict;
+  if (!__atomic_load_n(&verdict, __ATOMIC_RELAXED)) {
+    Dl_info a, b;
+    void *own = (void *)free == (void *)__rsan_heap_free ? dlsym(RTLD_NEXT, "free") : (void *)free;
+    bool same = !dladdr(own, &a) || !dladdr((void *)malloc_usable_size, &b) || a.dli_fbase == b.dli_fbase;
+    __atomic_store_n(&verdict, same ? 1 : -1, __ATOMIC_RELAXED);
+  }
+  return verdict > 0;
+}
+
+/* Precedes the release of a heap block, whose size may be ASK_MALLOC. */
 API void __rsan_free(const Site *site, Origin o, void *block, u64 size) {
   if (!block)
     return;
   ENTER();
-  if (!size)
-    size = malloc_usable_size(block);
+  if (size == ASK_MALLOC)
+    size = sizes_are_known() ? malloc_usable_size(block) : 1;
   /* Only earlier accesses can conflict with this one, so bytes that have none need no cells. */
   u64 start = (u64)block, end = start + size;
   for (u64 address = start, stop; address < end; address = stop) {

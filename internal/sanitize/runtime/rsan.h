@@ -70,6 +70,8 @@ typedef struct {
   u64 first_is_based;
 } Clash;
 
+#define ASK_MALLOC UINT64_MAX
+
 enum { ARGUMENT_SLOTS = 16, RESULT_SLOTS = 2 };
 
 /* The part of a thread's state that instrumented code uses inline. */
