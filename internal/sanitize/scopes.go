@@ -71,9 +71,10 @@ func (fn *function) facts(v *ir.Value) *ir.Value {
 	return fn.record(fields...)
 }
 
-// renewScopes instruments the declarations of scopes. A copy of a declaration
-// that another dominates starts nothing: LLVM does not tell the accesses after
-// it from those before, so an unroller that leaves one has shared the scope.
+// renewScopes instruments the declarations of scopes. In stock IR, one that
+// another dominates starts nothing: LLVM does not tell the accesses after it from
+// those before, so an unroller that leaves one has shared the scope. Our own
+// lowering declares a scope wherever one of the pointers behind it starts anew.
 func (fn *function) renewScopes(instrs []*ir.Value) {
 	first := map[*ir.Node][]*ir.Value{}
 	for _, v := range instrs {
@@ -82,7 +83,8 @@ func (fn *function) renewScopes(instrs []*ir.Value) {
 		}
 		for _, n := range v.Args[0].Node.Nodes() {
 			s, listed := fn.scopes[n]
-			if listed && !slices.ContainsFunc(first[n], func(d *ir.Value) bool { return fn.cfg.Dominates(d.Block, v.Block) }) {
+			dominates := func(d *ir.Value) bool { return fn.cfg.Dominates(d.Block, v.Block) }
+			if listed && (fn.input == lowered || !slices.ContainsFunc(first[n], dominates)) {
 				first[n] = append(first[n], v)
 				fn.call(ir.Before(v), rtRenew, fn.frame, fn.int(int64(s.index)))
 			}
