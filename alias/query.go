@@ -115,25 +115,9 @@ func (q query) promise(l link, x, y side) Answer {
 			return q.a.whyNotInForce(p, s.example)
 		}
 	}
-	relied := []*Object{p}
-	var other *Object // a different restrict pointer that y is based on
-	for _, k := range y.links {
-		if k.object == p {
-			return may(SamePointer, p)
-		}
-		differ := q.differ(p, k)
-		// Restrict keeps two holders apart only while its block lasts, since only a write through them makes it so.
-		ended := func(o *Object) bool { return !x.Covers(o) || !y.Covers(o) }
-		if differ.Result != NoAlias || slices.ContainsFunc(differ.Objects, ended) {
-			return may(MaybeSame, p, k.object)
-		}
-		relied = append(relied, differ.Objects...)
-		if other == nil && p.Decl == nil && !k.stale && x.Covers(k.object) && y.Covers(k.object) && q.may(k.object) && (!q.cautious || q.a.vouches(p, k.object)) {
-			// Escapes from an unknown scope are not followed, so k may hold p's value. Then x must not come from k too.
-			if unrelated := q.differsFromAll(k.object, x.links); unrelated.Result == NoAlias {
-				other, relied = k.object, append(relied, unrelated.Objects...)
-			}
-		}
+	relied, avoided := q.notBasedOn(p, y, x)
+	if avoided.Result != NoAlias {
+		return avoided
 	}
 	switch {
 	case l.stale:
@@ -142,11 +126,12 @@ func (q query) promise(l link, x, y side) Answer {
 		return may(Untraceable, p)
 	case y.escapes[p] != nil:
 		return Answer{Reason: Escaped, Objects: []*Object{p}, Blame: y.escapes[p]}
-	case p.Decl != nil, q.avoids(p, y):
-	case other == nil:
-		return may(PlainPointer, p)
-	default:
-		relied = append(relied, other)
+	case p.Decl == nil && !q.avoids(p, y):
+		other := q.otherPromise(p, x, y)
+		if other == nil {
+			return may(PlainPointer, p)
+		}
+		relied = append(relied, other...)
 	}
 	if q.cautious && q.a.madeFrom(p, x.Profile, y) {
 		return may(Source, p)
@@ -157,20 +142,40 @@ func (q query) promise(l link, x, y side) Answer {
 	return Answer{Result: NoAlias, Objects: relied}
 }
 
-// differsFromAll asks whether p is none of the pointers on a path.
-func (q query) differsFromAll(p *Object, links []link) Answer {
-	all := Answer{Result: NoAlias}
-	for _, k := range links {
-		one := may(SamePointer)
-		if k.object != p {
-			one = q.differ(p, k)
+// notBasedOn asks whether every restrict pointer on y's path is another object
+// than p. If so it returns p, and the pointers that it relied on to tell.
+func (q query) notBasedOn(p *Object, y, x side) ([]*Object, Answer) {
+	relied := []*Object{p}
+	// Restrict keeps two holders apart only while its block lasts, since only a write through them makes it so.
+	ended := func(o *Object) bool { return !x.Covers(o) || !y.Covers(o) }
+	for _, k := range y.links {
+		if k.object == p {
+			return nil, may(SamePointer, p)
 		}
-		if one.Result != NoAlias {
-			return one
+		differ := q.differ(p, k)
+		if differ.Result != NoAlias || slices.ContainsFunc(differ.Objects, ended) {
+			return nil, may(MaybeSame, p, k.object)
 		}
-		all.Objects = append(all.Objects, one.Objects...)
+		relied = append(relied, differ.Objects...)
 	}
-	return all
+	return relied, Answer{Result: NoAlias}
+}
+
+// otherPromise looks for a restrict pointer that y is based on and x is not,
+// and returns it with those that it relied on. A pointer p in an unknown scope
+// may have been copied anywhere, so y may be based on p unseen. But then it was
+// made from p, and its own pointer's promise keeps x away.
+func (q query) otherPromise(p *Object, x, y side) []*Object {
+	for _, k := range y.links {
+		o := k.object
+		if k.stale || !x.Covers(o) || !y.Covers(o) || !q.may(o) || q.cautious && !q.a.vouches(p, o) {
+			continue
+		}
+		if relied, _ := q.notBasedOn(o, x, y); relied != nil {
+			return relied
+		}
+	}
+	return nil
 }
 
 func (q query) may(o *Object) bool { return q.usable == nil || q.usable(o) }
