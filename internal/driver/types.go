@@ -21,14 +21,15 @@ func hidesTypes(ir []byte, verdict scan.Verdict) bool {
 	for line := range bytes.Lines(ir) {
 		if line[0] == '@' {
 			symbol, rest, _ := strings.Cut(string(line[1:min(len(line), 4096)]), " = ")
-			if hasAnyPrefix(rest, "extern", "available_externally") && !hasAnyPrefix(symbol, "_ZT", "__dso_handle") &&
-				verdict.Externs.In(demangle.Filter(symbol)) {
+			if hasAnyPrefix(rest, "extern", "available_externally") && !hasAnyPrefix(symbol, "_ZT", "_ZSt", "_ZNSt", "__dso_handle") &&
+				symbol != "stdin" && symbol != "stdout" && symbol != "stderr" &&
+				verdict.Extern(demangle.Filter(symbol)) {
 				return true
 			}
 		} else if line[0] == '!' && bytes.Contains(line, []byte("DIFlagFwdDecl")) && bytes.Contains(line, []byte(", size: ")) {
 			// With a size, it was defined in the source and then left out.
 			_, name, _ := strings.Cut(string(line), `name: "`)
-			if name, _, _ = strings.Cut(name, `"`); verdict.Records.In(name) {
+			if name, _, _ = strings.Cut(name, `"`); verdict.Record(name) {
 				return true
 			}
 		}

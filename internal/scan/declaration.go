@@ -80,7 +80,12 @@ func templateHeader(ts tokens) int {
 	if ts.at(0) != kwTemplate || ts.at(1) != '<' || ts.at(2) == '>' {
 		return 0
 	}
-	for i, depth := 1, 0; i < len(ts); i++ {
+	return angleEnd(ts, 1)
+}
+
+// angleEnd returns the index after the ">" that matches the "<" at i, or 0.
+func angleEnd(ts tokens, i int) int {
+	for depth := 0; i < len(ts); i++ {
 		switch ts[i] {
 		case '<':
 			depth++
@@ -109,10 +114,12 @@ func (a *analysis) names(d declaration) (names tokens, ok bool) {
 			i += max(0, slices.Index(head[i:], '{'))
 		case t == '=':
 			return names, ok && len(names) > 0
+		case t == '<':
+			i = max(i, angleEnd(head, i)-1)
 		case t == '(' && head.at(i-1) != kwAttribute && groupsDeclarator(head, i):
 		case t == '(' || t == '[':
 			i = head.closer(i)
-		case !t.isName(), a.isSpecifier(t), next == '*', next == '&', next == '<', next == '>', next == scope:
+		case !t.isName(), a.isSpecifier(t), next == '*', next == '&', next == '<', next == scope:
 		case next.isName() && a.macros[next] == nil && !strings.HasPrefix(a.spellings[next], "__"):
 		default:
 			names = append(names, t)

@@ -139,19 +139,25 @@ func (a *analysis) everyDefinition(t, keyword token, depth int, test func(tokens
 	})
 }
 
+// maxPieces is the most pieces that a word is taken to be pasted from. Large
+// libraries pass nearly every single letter to some pasting macro.
+const maxPieces = 4
+
 // canPaste reports whether token pasting may produce the word.
 func (a *analysis) canPaste(word string) bool {
 	if a.pieces == nil {
 		a.findPieces()
 	}
-	joins := make([]bool, len(word)+1) // whether each prefix can be made
-	joins[0] = true
+	fewest := slices.Repeat([]int{maxPieces + 1}, len(word)+1) // pieces that make each prefix
+	fewest[0] = 0
 	for from := range len(word) {
-		for to := from + 1; joins[from] && to <= len(word); to++ {
-			joins[to] = joins[to] || to-from < len(word) && a.pieces[word[from:to]]
+		for to := from + 1; fewest[from] < maxPieces && to <= len(word); to++ {
+			if to-from < len(word) && a.pieces[word[from:to]] {
+				fewest[to] = min(fewest[to], fewest[from]+1)
+			}
 		}
 	}
-	return joins[len(word)]
+	return fewest[len(word)] <= maxPieces
 }
 
 // findPieces gathers the words in pasting macros and in their arguments, and

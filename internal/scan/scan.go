@@ -17,6 +17,7 @@ package scan
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Request describes one compile.
@@ -46,27 +47,28 @@ type Directory struct {
 type Verdict struct {
 	// Matters is set if emitted code may involve restrict.
 	Matters bool
-	// Externs covers the variables defined elsewhere that may be or hold a restrict pointer.
-	Externs Names
-	// Records covers the structs and classes that may have a restrict member.
-	Records Names
-}
 
-// Names is a set of identifiers, or all of them.
-type Names struct {
-	All  bool
-	Some []string
-}
-
-// In reports whether one of the names is a word of text, such as a qualified
-// name or a type with its template arguments.
-func (n Names) In(text string) bool {
-	words := strings.FieldsFunc(text, func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) })
-	return n.All || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(n.Some, word) })
+	types func() hidden // nil unless the file was read through
 }
 
 // Unsure is the verdict on a file that could not be read through.
-var Unsure = Verdict{Matters: true, Externs: Names{All: true}, Records: Names{All: true}}
+var Unsure = Verdict{Matters: true}
+
+// Extern reports whether a variable defined elsewhere, given by its qualified
+// name, may be or hold a restrict pointer.
+func (v Verdict) Extern(name string) bool {
+	return v.Matters && (v.types == nil || slices.ContainsFunc(wordsOf(name), v.types().extern))
+}
+
+// Record reports whether a class, given by its name and template arguments, may
+// have a restrict member.
+func (v Verdict) Record(name string) bool {
+	return v.Matters && (v.types == nil || slices.ContainsFunc(wordsOf(name), v.types().record))
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) })
+}
 
 // File scans a source file and its headers.
 func File(r Request) Verdict {
@@ -75,9 +77,5 @@ func File(r Request) Verdict {
 		return Unsure
 	}
 	a := newAnalysis(s)
-	if !a.matters() {
-		return Verdict{}
-	}
-	externs, records := a.hiddenTypes()
-	return Verdict{Matters: true, Externs: externs, Records: records}
+	return Verdict{Matters: a.matters(), types: sync.OnceValue(a.hiddenTypes)}
 }

@@ -179,19 +179,22 @@ func TestHiddenTypes(t *testing.T) {
 		{"extern int g; extern int *restrict other;", false, false, false},
 		{"extern int *restrict g;", false, true, false},
 		{"#define h g\nextern int *restrict h;", false, true, false},
-		{"#define N(x) x##_\nextern int *restrict N(a);", false, true, false},
+		{"#define N(x) x##1\nextern int *restrict N(g);", false, true, false},
 		{"void f(void) { extern int *restrict g; }", false, true, false},
 		{"struct S { int *restrict p; }; extern struct t g;", false, false, true},
 		{"struct S { int *restrict p; }; typedef struct { struct S in; } T;\n#define API extern\nAPI T *g[2];", false, true, true},
 		{"extern struct { int *restrict p; } g;", false, true, false},
 		{"struct S { void f() { int *__restrict p; } }; extern S g;", true, false, false},
 		{"template <class T> struct S { T *__restrict p; }; struct B { static S<int> g; };", true, true, true},
+		{"#define VIEW(N) struct N { int *restrict p; };\nVIEW(S) extern struct S g;", false, true, true},
+		{"#define VIEW(N) typedef struct tag { int *restrict p; } N\nVIEW(S); extern S g;", false, true, true},
+		{"struct B { int *__restrict p; }; template <class S> struct C { typedef Pair<S, B> P; }; extern C<int> g;", true, false, false},
 		{"struct Outer { struct S { int *__restrict p; }; };", true, false, true},
 		{"template <> struct S<int> { int *__restrict p; };", true, false, true},
 		{"struct B { int *__restrict p; }; class S : B {};", true, false, true},
 	} {
-		if v := scanText(t, local+test.text, test.cxx); v.Externs.In("n::g") != test.extern || v.Records.In("Box<S>") != test.record {
-			t.Errorf("%s: got %+v", test.text, v)
+		if v := scanText(t, local+test.text, test.cxx); (v.Extern("n::g") || v.Extern("g1")) != test.extern || v.Record("Box<S>") != test.record {
+			t.Errorf("%s: want extern %v and record %v", test.text, test.extern, test.record)
 		}
 	}
 }
@@ -217,7 +220,7 @@ func FuzzFile(f *testing.F) {
 	f.Add("#define A(x) x##y\n#include B\ntemplate <class T> struct V : B { T *__restrict p; }; R\"(a)\" '\\", true)
 	f.Fuzz(func(t *testing.T, text string, cxx bool) {
 		if !strings.Contains(text, "/") && !strings.Contains(text, `"`+"..") { // it reads no other file
-			File(Request{Source: t.TempDir() + "/main.c", Text: []byte(text), CXX: cxx})
+			File(Request{Source: t.TempDir() + "/main.c", Text: []byte(text), CXX: cxx}).Extern("g")
 		}
 	})
 }

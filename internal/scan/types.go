@@ -1,22 +1,15 @@
 package scan
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
-// hiddenTypes looks for the restricts that debug info can leave out: in extern
+// hidden tests words for the restricts that debug info can leave out: in extern
 // variables, and in records.
-func (a *analysis) hiddenTypes() (externs, records Names) {
+type hidden struct{ extern, record func(word string) bool }
+
+func (a *analysis) hiddenTypes() hidden {
 	holders, known := a.holders()
 	if !known {
-		return Unsure.Externs, Unsure.Records
-	}
-	records.Some = strings.Fields(keywords[0]) // as in a template argument
-	for t := firstName; int(t) < len(holders); t++ {
-		if holders[t] {
-			records.Some = append(records.Some, a.spellings[t])
-		}
+		holders = slices.Repeat(set{true}, len(a.spellings))
 	}
 	external := a.setOf(kwExtern)
 	if a.CXX {
@@ -26,44 +19,55 @@ func (a *analysis) hiddenTypes() (externs, records Names) {
 	for _, f := range a.files {
 		declared = append(declared, a.externs(f.code, external, holders)...)
 	}
-	externs.All = a.pasting.meets(declared)
 	slices.Sort(declared)
-	for _, t := range a.aliases(slices.Compact(declared)) {
-		if t.isName() {
-			externs.Some = append(externs.Some, a.spellings[t])
-		}
+	declared = a.aliases(slices.Compact(declared))
+	pasted := a.pasting.meets(declared)
+	return hidden{
+		extern: func(word string) bool {
+			t := a.index[word]
+			return t.isName() && slices.Contains(declared, t) || pasted && a.canPaste(word)
+		},
+		record: func(word string) bool { return holders[a.index[word]] },
 	}
-	return externs, records
 }
 
 // holders returns the types that are, hold or point to a restrict pointer.
 func (a *analysis) holders() (holders set, known bool) {
-	holders = a.setOf(kwRestrict)
-	for grew, round := true, 0; grew; round++ {
-		if grew = false; round == maxRounds {
-			return nil, false
+	var texts []tokens
+	for _, f := range a.files {
+		texts = append(texts, f.code)
+	}
+	for _, definitions := range a.macros {
+		for _, m := range definitions {
+			if slices.Contains(m.body, kwRecord) || slices.Contains(m.body, kwTypedef) {
+				texts = append(texts, m.body)
+			}
 		}
-		for _, f := range a.files {
-			if !holders.meets(f.code) {
+	}
+	holders = a.setOf(kwRestrict)
+	for range maxRounds {
+		grew := false
+		for i, text := range texts {
+			if !holders.meets(text) {
 				continue
 			}
-			for _, d := range a.declarationsOf(f) {
-				names, _ := a.holding(d, holders, 0)
+			for _, d := range a.split(text) {
+				names, holds := a.holding(d, holders, 0)
+				inMacro := i >= len(a.files)
+				if inMacro && holds && (d.record || d.isAlias()) && (len(names) == 0 || slices.Contains(d.head, paste) || d.isAlias() && slices.Contains(d.head, 0)) {
+					return nil, false // it defines a type under any name
+				}
 				for _, name := range a.aliases(names) {
 					grew = grew || !holders[name]
 					a.add(holders, name)
 				}
 			}
 		}
-	}
-	for _, definitions := range a.macros {
-		for _, m := range definitions {
-			if slices.Contains(m.body, kwRecord) && holders.meets(m.body) {
-				return nil, false // a macro that defines types, under any name
-			}
+		if !grew {
+			return holders, true
 		}
 	}
-	return holders, true
+	return nil, false
 }
 
 // holding reports whether a declaration's type involves one of the holders, and
@@ -76,10 +80,10 @@ func (a *analysis) holding(d declaration, holders set, depth int) (types tokens,
 	if depth <= maxDepth {
 		for _, member := range a.split(d.body) {
 			nested, ok := a.holding(member, holders, depth+1)
-			types, holds = append(types, nested...), holds || ok
+			types, holds = append(types, nested...), holds || ok && !member.isAlias()
 		}
 	}
-	if holds && (d.record || slices.Contains(d.head, kwTypedef) || d.head[0] == kwUsing) {
+	if holds && (d.record || d.isAlias()) {
 		names, _ := a.names(d)
 		types = append(types, names...)
 		if tag := slices.Index(d.head, kwRecord) + 1; d.record && d.head.at(tag).isName() && !a.isSpecifier(d.head[tag]) {
@@ -120,4 +124,8 @@ func (a *analysis) externs(ts tokens, external, holders set) (found tokens) {
 		}
 	}
 	return found
+}
+
+func (d declaration) isAlias() bool {
+	return slices.Contains(d.head, kwTypedef) || d.head[0] == kwUsing
 }
