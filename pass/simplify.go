@@ -90,14 +90,14 @@ func fold(v *ir.Value) *ir.Value {
 	if !v.Op.IsPure() || len(v.Args) > 2 || slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Op != ir.OpInt }) {
 		return nil
 	}
-	if n, ok := evaluate(v, v.Args[0].Int, v.Args[len(v.Args)-1].Int); ok {
+	if n, ok := Evaluate(v, v.Args[0].Int, v.Args[len(v.Args)-1].Int); ok {
 		return v.Block.Func.Module.Int(v.Type, n)
 	}
 	return nil
 }
 
-// evaluate computes an integer instruction from its operands, which, like the result, are sign-extended.
-func evaluate(v *ir.Value, x, y int64) (n int64, ok bool) {
+// Evaluate computes an integer instruction from its operands, which, like the result, are sign-extended.
+func Evaluate(v *ir.Value, x, y int64) (n int64, ok bool) {
 	width := v.Args[0].Type.Bits
 	if v.Type.Kind != ir.KindInt || v.Args[0].Type.Kind != ir.KindInt || width > 64 || v.Type.Bits > 64 {
 		return 0, false

@@ -152,7 +152,7 @@ func (c counter) compute(v *ir.Value, depth int) (amount, bool) {
 	switch {
 	case !known:
 	case x.base == nil && y.base == nil:
-		n, ok := evaluate(v, x.n, y.n)
+		n, ok := Evaluate(v, x.n, y.n)
 		return amount{n: n}, ok
 	case v.Op == ir.OpAdd && y.base == nil && small(y.n) && v.Type.Bits >= 32:
 		return amount{x.base, x.n + y.n, x.wraps || !v.HasFlag("nsw")}, true

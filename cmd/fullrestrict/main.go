@@ -13,6 +13,7 @@ import (
 type commands struct {
 	CC      ccCommand      `cmd:"" name:"cc" passthrough:"" help:"Compile C: clang, honouring every restrict."`
 	CXX     cxxCommand     `cmd:"" name:"c++" passthrough:"" help:"Compile C++: clang++, honouring every restrict."`
+	Explain explainCommand `cmd:"" help:"Show what each restrict bought, why not more, and what else would help."`
 	Opt     optCommand     `cmd:"" help:"Check LLVM IR, and run the full-restrict passes on it."`
 	Alias   aliasCommand   `cmd:"" help:"Say which accesses in LLVM IR may alias, and why."`
 	Version versionCommand `cmd:"" help:"Print the versions of fullrestrict and of the clang that it runs."`
@@ -37,6 +38,7 @@ Options that cc and c++ add to clang's:
 	-ffull-restrict-ir       with -S -emit-llvm, print the full-restrict IR
 	-fsanitize=restrict      check every restrict promise at run time
 	-fsanitize=alias-scopes  check the facts that the optimiser uses
+	-Wrestrict               warn where a promise is certain to be broken
 
 Environment:
 

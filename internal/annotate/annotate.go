@@ -60,7 +60,7 @@ func Module(m *ir.Module, opts Options) (Result, error) {
 	if opts.Types == nil && !strings.Contains(m.Source(), "DW_TAG_restrict_type") {
 		return result, nil
 	}
-	ts := &types{m: m, pointerSize: m.Layout.PointerSize(), known: map[*ir.Node]*ctype{}, dictionary: dictionary{m: m, source: opts.Types}}
+	ts := newTypes(m, opts)
 	for _, f := range slices.Clone(m.Funcs) {
 		// A coroutine's variables move to its frame later, and its blocks span several calls.
 		if !f.Defined() || f.Subprogram() == nil || f.Attributes().Has("presplitcoroutine", `"coroutine.presplit"`) {
@@ -81,6 +81,10 @@ func Module(m *ir.Module, opts Options) (Result, error) {
 		return nil, ts.dictionary.err
 	}
 	return result, m.Err()
+}
+
+func newTypes(m *ir.Module, opts Options) *types {
+	return &types{m: m, pointerSize: m.Layout.PointerSize(), known: map[*ir.Node]*ctype{}, dictionary: dictionary{m: m, source: opts.Types}}
 }
 
 // An annotator works on one function.

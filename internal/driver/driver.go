@@ -105,7 +105,7 @@ func (v *invocation) runJobs(work *workspace) (exit int, done bool) {
 	}
 	p.restoreColour(v.args)
 	prospects := v.prospects(p.jobs)
-	if len(prospects) == 0 {
+	if len(prospects) == 0 && !slices.ContainsFunc(p.jobs, v.flags.warns) {
 		return 0, false
 	}
 	for i := range prospects {
@@ -132,10 +132,18 @@ func (v *invocation) runJobs(work *workspace) (exit int, done bool) {
 			fmt.Fprintln(os.Stderr, "", joinWords(j))
 		}
 		var code int
-		if verdict, ok := prospects[i]; ok {
-			u := &Unit{Flags: v.flags, clang: v.clang, work: work, job: j, scan: verdict}
+		verdict, ours := prospects[i]
+		u := &Unit{Flags: v.flags, clang: v.clang, work: work, job: j, scan: verdict}
+		if v.flags.warns(j) {
+			code = u.warn()
+		}
+		switch {
+		case code != 0:
+		case ours:
 			code = u.build(!v.flags.everyFile() && spareProcessor())
-		} else {
+		case u.piped != nil:
+			code = u.run(context.Background(), j, u.piped).show()
+		default:
 			code = work.run(context.Background(), process{argv: j, stdin: os.Stdin, direct: true}).show()
 		}
 		if code != 0 {

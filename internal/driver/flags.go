@@ -20,6 +20,8 @@ type Flags struct {
 	SanitizeRestrict bool
 	// SanitizeScopes is -fsanitize=alias-scopes.
 	SanitizeScopes bool
+	// Warning is -Wrestrict.
+	Warning Warning
 }
 
 func (f Flags) sanitizes() bool { return f.SanitizeRestrict || f.SanitizeScopes }
@@ -40,6 +42,7 @@ func takeFlags(args []string) (f Flags, rest []string) {
 			f.Off = arg == "-fno-full-restrict"
 		case arg == "-fnoalias-arguments", arg == "-fno-noalias-arguments":
 			f.NoNoaliasArguments = arg == "-fno-noalias-arguments"
+		case f.Warning.take(arg):
 		case arg == "-ffull-restrict-force":
 			f.Force = true
 		case arg == "-ffull-restrict-fault=no-repeat-guard", arg == "-ffull-restrict-fault=no-escapes":

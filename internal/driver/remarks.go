@@ -3,9 +3,10 @@ package driver
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
+
+	"fullrestrict/internal/diagnostic"
 )
 
 // renderRemarks picks the remarks out of the back half's diagnostics, and puts
@@ -13,7 +14,7 @@ import (
 // the line with a caret. others is set if there were other diagnostics.
 func (u *Unit) renderRemarks(stderr []byte) (remarks []byte, others bool) {
 	var out bytes.Buffer
-	sources := map[string][]string{}
+	printer := u.printer()
 	previous, inRemark := "", false
 	for line := range strings.Lines(string(stderr)) {
 		text, ok := strings.CutPrefix(line, "remark: ")
@@ -38,15 +39,9 @@ func (u *Unit) renderRemarks(stderr []byte) (remarks []byte, others bool) {
 			format = "\x1b[1m%s:%d:%d: \x1b[0m\x1b[0;1;34mremark: \x1b[0m\x1b[1m%s\x1b[0m\n"
 		}
 		fmt.Fprintf(&out, format, file, row, column, strings.TrimSuffix(message, "\n"))
-		if place == previous || inRemark || u.job.has("-fno-caret-diagnostics") {
-			continue
-		}
-		if previous = place; sources[file] == nil {
-			text, _ := os.ReadFile(u.work.resolve(file))
-			sources[file] = strings.Split(string(text), "\n")
-		}
-		if row <= len(sources[file]) {
-			u.excerpt(&out, strings.TrimSuffix(sources[file][row-1], "\r"), row, column)
+		if place != previous && !inRemark {
+			previous = place
+			printer.Excerpt(&out, diagnostic.Place{File: u.work.resolve(file), Line: row, Column: column})
 		}
 	}
 	return out.Bytes(), others
@@ -61,28 +56,6 @@ func splitPlace(place string) (file string, row, column int) {
 	row, _ = strconv.Atoi(parts[len(parts)-2])
 	column, _ = strconv.Atoi(parts[len(parts)-1])
 	return strings.Join(parts[:len(parts)-2], ":"), max(row, 0), max(column, 1)
-}
-
-func (u *Unit) excerpt(out *bytes.Buffer, source string, row, column int) {
-	const tab = 8
-	var shown []rune
-	caret := 0
-	for i, r := range source {
-		if i < column {
-			caret = len(shown)
-		}
-		if r == '\t' {
-			shown = append(shown, []rune(strings.Repeat(" ", tab-len(shown)%tab))...)
-		} else {
-			shown = append(shown, r)
-		}
-	}
-	number, margin := "", ""
-	if u.clang.Major >= 17 && !u.job.has("-fno-diagnostics-show-line-numbers") {
-		number = fmt.Sprintf("%5d | ", row)
-		margin = fmt.Sprintf("%*s", len(number), "| ")
-	}
-	fmt.Fprintf(out, "%s%s\n%s%*s^\n", number, string(shown), margin, caret, "")
 }
 
 // mergeRemarks puts remarks after the other diagnostics, but before their count.

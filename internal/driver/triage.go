@@ -16,6 +16,8 @@ import (
 // it cannot tell, prospects decides from clang's own reading of the command.
 func (v *invocation) nothingToGain(line commandLine) bool {
 	switch {
+	case v.flags.Warning.On && len(line.sources) > 0 && (!line.stopsEarly || line.options.has("-fsyntax-only")):
+		return false
 	case line.stopsEarly:
 		return true
 	case len(line.sources) == 0 && !line.unfamiliar:
@@ -139,7 +141,7 @@ func (v *invocation) prospects(jobs []job) map[int]scan.Verdict {
 		if j.language() == "ir" && v.flags.SanitizeScopes && !madeBy(jobs[:i], j.input()) {
 			found[i] = scan.Verdict{}
 		}
-		if !j.isC() && !j.isCXX() || !v.flags.everyFile() && (!j.optimises() || j.isExotic()) {
+		if !j.isC() && !j.isCXX() || !v.flags.everyFile() && (v.flags.Off || !j.optimises() || j.isExotic()) {
 			continue
 		}
 		verdict := scan.Unsure

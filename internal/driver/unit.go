@@ -159,6 +159,7 @@ func (u *Unit) run(ctx context.Context, j job, content []byte) Result {
 // readPipe keeps a source that can be read only once.
 func (u *Unit) readPipe() (err error) {
 	switch path := u.work.resolve(u.Source()); {
+	case u.piped != nil:
 	case u.Source() == "-":
 		u.piped, err = io.ReadAll(os.Stdin)
 	case path == "/dev/stdin" || !regular(path):

@@ -1,0 +1,114 @@
+package explain
+
+// This file puts the alias analysis's reasons in the user's terms.
+
+import (
+	"fmt"
+	"slices"
+
+	"fullrestrict/alias"
+	"fullrestrict/internal/diagnostic"
+	"fullrestrict/internal/naming"
+)
+
+// pointer returns the pointer that a site's accesses go through, or the variable that they are to.
+func (x *site) pointer() *naming.Object {
+	if x.Via != nil {
+		return x.Via
+	}
+	return &x.Object
+}
+
+// obstacleOf says why a restrict pointer did not keep a pair apart, or returns nil if none could have.
+func (s *survey) obstacleOf(p *pair) *Obstacle {
+	if len(p.answer.Objects) == 0 {
+		return nil
+	}
+	o := p.answer.Objects[0]
+	if i := slices.IndexFunc(p.answer.Objects, func(o *alias.Object) bool { return s.inLoop[o] }); i >= 0 && p.answer.Result == alias.NoAlias {
+		o = p.answer.Objects[i]
+	}
+	own, other := p.x, p.y
+	if !slices.Contains(own.profile.Based, o) && (slices.Contains(other.profile.Based, o) || s.declarationOf(other.Via, other.Instr) == s.pointers[o]) {
+		own, other = other, own
+	}
+	name, plain := naming.Quote(own.pointer().Name), naming.Quote(other.pointer().Name)
+	if d := s.pointers[o]; d != nil && d.Kind != "member" && o.Decl != nil {
+		name = naming.Quote(d.Name)
+	}
+	obstacle := func(kind, message string, at *site, blame, advice string) *Obstacle {
+		if at == nil || at.place.Line == 0 {
+			at = other
+		}
+		found := &Obstacle{Kind: kind, Message: message, Blame: diagnostic.Note{Place: at.place, Message: blame}, Advice: advice}
+		if inner := p.inner(); inner != nil {
+			found.depth = 2 * inner.depth
+		}
+		return found
+	}
+	copyIt := fmt.Sprintf("copy %s into a restrict local before the accesses, and use that", name)
+	if p.answer.Result == alias.NoAlias {
+		switch {
+		case !s.inLoop[o]:
+			return obstacle("repeats", fmt.Sprintf("%s may be inlined into a loop, and LLVM cannot be told of a promise that lasts one iteration", naming.Quote(naming.Function(s.fn))),
+				own, name+" is used here, with no loop of its own", "move the caller's loop into this function, or declare the restrict pointers before that loop")
+		case o.Decl == nil:
+			return obstacle("repeats", name+" may be another pointer in each iteration, so its promise lasts only one",
+				own, name+" is read anew here", "if the data never overlaps, reach it from one restrict pointer that is declared before the loop")
+		}
+		return obstacle("repeats", name+" is declared anew in each iteration, so its promise lasts only one",
+			own, name+" is used here, with no loop of its own", "if the promise holds across iterations, declare the restrict pointer before the loop and index it")
+	}
+	switch p.answer.Reason {
+	case alias.Escaped:
+		return obstacle("escapes", fmt.Sprintf("%s escapes, so %s may be a copy of it", name, plain),
+			p.blame, name+" escapes here", fmt.Sprintf("read %s into a local before %s escapes, or let %[2]s escape only after the accesses", plain, name))
+	case alias.Source:
+		return obstacle("source-in-use", fmt.Sprintf("%s was made from %s, which is still in use", name, plain),
+			other, plain+" is used here", fmt.Sprintf("if the two never overlap, reach this data through a second restrict local made from %s; otherwise go through %s", plain, name))
+	case alias.MaybeSame:
+		if other.place.Compare(own.place) < 0 {
+			own, other, name, plain = other, own, plain, name
+		}
+		message := fmt.Sprintf("%s and %s may be the same pointer", name, plain)
+		if a, b := own.pointer().Holder, other.pointer().Holder; a != "" && b != "" && a != b {
+			message = fmt.Sprintf("%s and %s may be the same struct", naming.Quote(a), naming.Quote(b))
+		} else if name == plain {
+			message = "two elements of " + name + " may be the same pointer"
+		}
+		return obstacle("may-be-same", message, other, fmt.Sprintf("%s is used here, beside %s", plain, name),
+			fmt.Sprintf("reach the data of %s and %s through two restrict locals, declared before the accesses", name, plain))
+	case alias.Reassigned:
+		blame := name + " may be assigned here"
+		if p.blame != nil && p.blame.Instr.Op.IsCall() {
+			blame = fmt.Sprintf("this call to %s may assign %s", p.blame.calleeName(), name)
+		}
+		return obstacle("reassigned", name+" may be assigned between the accesses, which ends its promise", p.blame, blame, copyIt)
+	case alias.PlainPointer:
+		return obstacle("plain-pointer", fmt.Sprintf("%s is declared outside the function, so it promises nothing about the plain pointer %s", name, plain),
+			other, plain+" is used here", fmt.Sprintf("declare %s restrict too, or %s", plain, copyIt))
+	case alias.Unassigned:
+		return obstacle("unassigned", fmt.Sprintf("%s may be accessed before %s has its value", naming.Quote(other.Name), name),
+			other, "this access may come first", fmt.Sprintf("give %s its value in its declaration", name))
+	case alias.EarlierBlock:
+		return obstacle("earlier-block", fmt.Sprintf("a copy of %s is kept from an earlier execution of its block", name),
+			own, "the copy is used here", fmt.Sprintf("declare %s outside the loop", name))
+	case alias.Untraceable:
+		return obstacle("untraceable", fmt.Sprintf("%s has too many possible origins to rule %s out", plain, name),
+			other, plain+" is used here", fmt.Sprintf("copy %s into a restrict local once it has its value", plain))
+	}
+	return nil
+}
+
+func opaqueObstacle(x *site) Obstacle {
+	o := Obstacle{
+		Kind: "opaque-call", Message: "a call to " + x.calleeName() + " may touch any memory, or wait for another thread", depth: 2*x.depth - 1,
+		Blame:  diagnostic.Note{Place: x.place, Message: "no value stays in a register across this call"},
+		Advice: "move the call away from the accesses, define the function in this file, or declare it __attribute__((const))",
+	}
+	if !x.Instr.Op.IsCall() {
+		o.Kind, o.Message = "synchronises", "a volatile or atomic access gets no facts"
+		o.Blame.Message, o.Advice = "it is here", "move it away from the other accesses"
+	}
+	return o
+}

@@ -1,0 +1,277 @@
+package explain
+
+// This file reads what LLVM did to each loop.
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"fullrestrict/internal/diagnostic"
+	"fullrestrict/internal/driver"
+	"fullrestrict/internal/naming"
+	"fullrestrict/ir"
+)
+
+// An Outcome is what LLVM made of a loop, over all its inlined copies and template instances.
+type Outcome struct {
+	// Vectorised counts the copies that became vector loops, and Width is the widest.
+	Vectorised int `json:"vectorised"`
+	Width      int `json:"width,omitempty"`
+	// OverlapChecks counts the copies that first test at run time whether their pointers overlap.
+	OverlapChecks int `json:"overlapChecks"`
+	// Hoisted counts the loads that were moved out, and Promoted the objects that stay in registers while it writes them.
+	Hoisted  int `json:"loadsHoisted"`
+	Promoted int `json:"storesPromoted"`
+	// Packed counts the runs of stores in its body that became vector stores.
+	Packed int `json:"storesPacked"`
+	// Replaced is the memcpy, memmove or memset that took its place.
+	Replaced string `json:"replacedBy,omitempty"`
+	// Refusal is the vectoriser's reason for leaving it.
+	Refusal string `json:"notVectorisedBecause,omitempty"`
+
+	// aliasing is set if that reason is one that only aliasing gives.
+	aliasing bool
+}
+
+// A remark is one document of LLVM's optimisation record.
+type remark struct {
+	Pass     string `yaml:"Pass"`
+	Name     string `yaml:"Name"`
+	Function string `yaml:"Function"`
+	Loc      struct {
+		File   string `yaml:"File"`
+		Line   int    `yaml:"Line"`
+		Column int    `yaml:"Column"`
+	} `yaml:"DebugLoc"`
+	Args []struct {
+		String   string `yaml:"String"`
+		Width    string `yaml:"VectorizationFactor"`
+		Function string `yaml:"NewFunction"`
+	} `yaml:"Args"`
+}
+
+// An observation is what one run of LLVM's optimiser said and did.
+type observation struct {
+	remarks []remark
+	// checked holds the start of each loop that has run-time overlap checks, once for each function.
+	checked []ir.Location
+}
+
+func observeBuild(unit *driver.Unit, text []byte) (*observation, error) {
+	optimised, record, err := unit.Observe(text, "^(loop-vectorize|licm|slp-vectorizer|loop-idiom)$")
+	if err != nil {
+		return nil, err
+	}
+	o := &observation{}
+	for document := range bytes.SplitSeq(record, []byte("\n...\n")) {
+		// Most of a record is about arithmetic that was hoisted, and things that were not done.
+		hoisted := bytes.Contains(document, []byte(" Hoisted\n"))
+		if len(document) == 0 || bytes.HasPrefix(document, []byte("--- !Missed")) || hoisted && !bytes.Contains(document, []byte(" load\n")) {
+			continue
+		}
+		var r remark
+		if err := yaml.Unmarshal(document, &r); err != nil {
+			return nil, fmt.Errorf("LLVM's remarks: %w", err)
+		}
+		o.remarks = append(o.remarks, r)
+	}
+	o.checked, err = checkedLoops(optimised)
+	return o, err
+}
+
+// checkedLoops finds the overlap checks, which no remark mentions, by the name that the vectoriser gives their block.
+func checkedLoops(optimised []byte) (starts []ir.Location, err error) {
+	const name = "vector.memcheck"
+	if !bytes.Contains(optimised, []byte(name)) {
+		return nil, nil
+	}
+	m, err := ir.Parse("LLVM's output", optimised)
+	if err != nil {
+		return nil, err
+	}
+	for _, fn := range m.Funcs {
+		if !strings.Contains(fn.Source(), name) {
+			continue
+		}
+		if err := fn.Load(); err != nil {
+			return nil, err
+		}
+		var own []ir.Location
+		for _, b := range fn.Blocks {
+			if strings.HasPrefix(b.Name, name) {
+				own = union(own, b.Last().Loc().Location())
+			}
+		}
+		starts = append(starts, own...)
+	}
+	return starts, nil
+}
+
+// sourceLoops holds the loops of the user's source.
+type sourceLoops struct {
+	all     []*Loop
+	byStart map[diagnostic.Place]*Loop
+	byFile  map[string][]*Loop
+	ends    map[*Loop]diagnostic.Place
+}
+
+func (f *file) findLoops() *sourceLoops {
+	loops := &sourceLoops{byStart: map[diagnostic.Place]*Loop{}, byFile: map[string][]*Loop{}, ends: map[*Loop]diagnostic.Place{}}
+	for _, fn := range f.names.Module.Funcs {
+		f.place(fn.Subprogram()) // so that f.paths knows each file that a remark may name
+		for _, b := range fn.Blocks {
+			n := b.Last().Meta.Get("llvm.loop")
+			if start := f.place(n.At(1).Node); f.isUsers(start) && loops.byStart[start] == nil {
+				end := cmp.Or(f.place(n.At(2).Node), start)
+				l := &Loop{Place: start, EndLine: end.Line, Function: naming.Function(fn)}
+				loops.all, loops.byFile[start.File] = append(loops.all, l), append(loops.byFile[start.File], l)
+				loops.byStart[start], loops.ends[l] = l, end
+			}
+		}
+	}
+	return loops
+}
+
+// innermost returns the innermost loop whose text holds a place, or nil.
+func (ls *sourceLoops) innermost(p diagnostic.Place) (found *Loop) {
+	for _, l := range ls.byFile[p.File] {
+		if l.Place.Compare(p) <= 0 && p.Compare(ls.ends[l]) <= 0 && (found == nil || found.Place.Compare(l.Place) < 0) {
+			found = l
+		}
+	}
+	return found
+}
+
+// outcomes shares an observation out among the loops.
+func (f *file) outcomes(loops *sourceLoops, o *observation) map[*Loop]*Outcome {
+	outcomes, files, surveys := map[*Loop]*Outcome{}, map[string]string{}, map[string]*survey{}
+	for _, l := range loops.all {
+		outcomes[l] = &Outcome{}
+	}
+	for id, path := range f.paths {
+		files[id[1]] = max(files[id[1]], path)
+	}
+	for _, s := range slices.Concat(f.actual, f.plain) {
+		surveys[ir.Unquote(s.fn.Name)] = s
+	}
+	type event struct {
+		loop           *Loop
+		name, function string
+		place          diagnostic.Place
+	}
+	seen := map[event]bool{}
+	for _, r := range o.remarks {
+		place := diagnostic.Place{File: files[r.Loc.File], Line: r.Loc.Line, Column: r.Loc.Column}
+		targets := []*Loop{loops.innermost(place)}
+		if s := surveys[r.Function]; targets[0] == nil && s != nil && r.Pass != "loop-vectorize" { // it was inlined into a loop
+			for _, start := range s.around[place] {
+				targets = append(targets, loops.byStart[start])
+			}
+		}
+		for _, l := range targets {
+			e := event{loop: l, name: r.Name, place: place}
+			if r.Name == "Vectorized" {
+				e.function = r.Function
+			}
+			if l != nil && !seen[e] {
+				seen[e] = true
+				outcomes[l].add(r)
+			}
+		}
+	}
+	for _, start := range o.checked {
+		if l := loops.innermost(diagnostic.Place{File: files[start.File], Line: start.Line, Column: start.Column}); l != nil {
+			outcomes[l].OverlapChecks++
+		}
+	}
+	return outcomes
+}
+
+func (o *Outcome) add(r remark) {
+	var text, width, function string
+	for _, arg := range r.Args {
+		text, width, function = text+arg.String, width+arg.Width, function+arg.Function
+	}
+	reason, refused := strings.CutPrefix(text, "loop not vectorized: ")
+	switch {
+	case r.Pass == "loop-vectorize" && r.Name == "Vectorized":
+		lanes, _ := strconv.Atoi(strings.TrimPrefix(width, "vscale x "))
+		o.Vectorised, o.Width, o.Refusal, o.aliasing = o.Vectorised+1, max(o.Width, lanes), "", false
+	case r.Pass == "loop-vectorize" && refused && o.Vectorised == 0:
+		reason, _, _ = strings.Cut(strings.ReplaceAll(reason, "\n", ". "), ". ")
+		aliasing := slices.Contains([]string{"CantIdentifyArrayBounds", "CantCheckMemDepsAtRunTime", "CantReorderMemOps"}, r.Name)
+		if o.Refusal == "" || aliasing {
+			o.Refusal, o.aliasing = strings.ToLower(reason), aliasing
+		}
+	case r.Name == "Hoisted":
+		o.Hoisted++
+	case r.Name == "PromoteLoopAccessesToScalar":
+		o.Promoted++
+	case r.Name == "StoresVectorized":
+		o.Packed++
+	case r.Pass == "loop-idiom" && function != "":
+		o.Replaced, _, _ = strings.Cut(strings.TrimPrefix(function, "llvm."), ".")
+	}
+}
+
+// gainsOver says in words what an outcome has that another lacks.
+func (o Outcome) gainsOver(old Outcome) (gains []string) {
+	switch {
+	case o.Replaced != "" && o.Replaced != old.Replaced && old.Replaced != "memcpy":
+		gains = append(gains, "replaced by "+o.Replaced)
+	case old.Replaced != "" && o.Replaced == "":
+		return nil
+	case o.Vectorised > 0 && old.Vectorised == 0 && o.OverlapChecks > 0:
+		gains = append(gains, fmt.Sprintf("vectorised (width %d) behind overlap checks", o.Width))
+	case o.Vectorised > 0 && old.Vectorised == 0:
+		gains = append(gains, fmt.Sprintf("vectorised (width %d)", o.Width))
+	case o.Vectorised > 0 && o.OverlapChecks == 0 && old.OverlapChecks > 0:
+		gains = append(gains, "overlap checks gone")
+	case o.Vectorised >= old.Vectorised && o.OverlapChecks < old.OverlapChecks:
+		gains = append(gains, "overlap checks gone from some inlined copies")
+	}
+	if n := o.Hoisted - old.Hoisted; n > 0 && old.Promoted <= o.Promoted {
+		gains = append(gains, count(n, "load")+" hoisted")
+	}
+	if n := o.Promoted - old.Promoted; n > 0 {
+		gains = append(gains, count(n, "store")+" moved out")
+	}
+	if o.Packed > old.Packed && old.Vectorised == 0 && o.Vectorised == 0 {
+		gains = append(gains, "stores packed into vectors")
+	}
+	return gains
+}
+
+// lossesFrom says what plain clang does to the loop that we do not. Hoisted
+// loads do not count, since our own passes remove loads before LLVM can remark on them.
+func (o Outcome) lossesFrom(old Outcome) []string {
+	switch {
+	case o.Replaced != "" || o.Packed > old.Packed:
+	case old.Vectorised > 0 && o.Vectorised == 0 && o.Refusal != "":
+		return []string{"no longer vectorised (" + o.Refusal + ")"}
+	case old.Vectorised > 0 && old.OverlapChecks == 0 && o.OverlapChecks > 0:
+		return []string{"overlap checks added"}
+	}
+	return nil
+}
+
+// String says how the loop comes out.
+func (o Outcome) String() string {
+	switch {
+	case o.Replaced != "":
+		return "replaced by " + o.Replaced
+	case o.Vectorised > 0 && o.OverlapChecks > 0:
+		return fmt.Sprintf("vectorised (width %d) behind run-time overlap checks", o.Width)
+	case o.Vectorised > 0:
+		return fmt.Sprintf("vectorised (width %d)", o.Width)
+	case o.Refusal != "":
+		return "not vectorised (" + o.Refusal + ")"
+	}
+	return "not vectorised"
+}

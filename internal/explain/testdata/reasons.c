@@ -1,0 +1,142 @@
+// Each line that must get a finding says so: "want", its rule, and a pattern for its whole text.
+// A note that blames a line is marked "blame".
+#include <setjmp.h>
+
+struct image {
+  unsigned char *restrict out; // want restrict-used: 'image::out' .*'m->size'.*'m->in\[\]'
+  unsigned char *restrict in;  // want restrict-used: 'm->out\[\]'
+  int size;
+};
+void invert(struct image *m) {
+  for (int i = 0; i < m->size; i++) // want loop-improved: vectorised \(width 16\), 3 loads hoisted
+    m->out[i] = ~m->in[i];
+}
+
+void checks(float *a, float *b, int n) {
+  float *restrict to = a;     // want restrict-used: 'b\[\]' \[
+  for (int i = 0; i < n; i++) // want loop-improved: overlap checks gone
+    to[i] += b[i];
+}
+
+void parameters(float *restrict to, // want restrict-used: 'from\[\]', as with plain clang
+                float *restrict from, // want restrict-used: 'to\[\]', as with plain clang
+                int n) {
+  for (int i = 0; i < n; i++)
+    to[i] += from[i];
+}
+
+float *last, *input;
+void escapes(float *a, int n) {
+  float *restrict p = a; // want restrict-(unused|partly-used): 'p' escapes, so 'from' may be a copy of it.*help: read 'from'
+  last = p;              // blame: 'p' escapes here
+  float *from = *(float *volatile *)&input;
+  for (int i = 0; i < n; i++) // want loop-held-back: 'p\[\]' and 'from\[\]' may overlap
+    p[i] += from[i];
+}
+
+struct vector {
+  float *restrict data; // want restrict-unused: 'a' and 'b' may be the same struct.*restrict locals
+};
+void same(struct vector *a, struct vector *b, int n) {
+  for (int i = 0; i < n; i++) // want loop-held-back: may be the same struct
+    a->data[i] += b->data[i];
+}
+
+void source(float *a, int half) {
+  float *restrict upper = a + half; // want restrict-unused: 'upper' was made from 'a'
+  for (int i = 0; i < 1000; i++)    // want loop-held-back: still in use
+    upper[i] += a[i];               // blame: 'a' is used here
+}
+
+float *restrict sums; // want restrict-unused: promises nothing about the plain pointer 'from'
+void plain(float *from, // blame: 'from' would need restrict
+           int n) {
+  for (int i = 0; i < n; i++) // want loop-held-back: declare 'from' restrict; tried, that gives: overlap checks gone
+    sums[i] += from[i];
+}
+
+void report(int);
+int *restrict left;  // want restrict-(unused|partly-used): may be assigned between.*call to 'report' may assign
+int *restrict right; // want restrict-(unused|partly-used): may be assigned between
+void reassigned(int n) {
+  for (int i = 0; i < n; i++) {
+    left[i] = 1;
+    report(i);
+    right[i] = 2;
+  }
+}
+
+void opaque(int *a, int n) {
+  int *restrict total = a; // want restrict-unused: a call to 'report' may touch any memory
+  for (int i = 0; i < n; i++) {
+    *total += i;
+    report(i); // blame: across this call
+  }
+}
+
+void repeats(float *a, float *b, int n) {
+  for (int i = 0; i < n; i++) {  // want loop-held-back: declare 'a' restrict; tried
+    float *restrict one = a + i; // want restrict-unused: declared anew in each iteration
+    *one += b[i];
+  }
+}
+
+void elsewhere(float *);
+void passed(float *a) {
+  float *restrict only = a; // want restrict-unused: only passed on, to 'elsewhere'
+  elsewhere(only);
+}
+
+float reads(float *a, float *b) {
+  float *restrict x = a; // want restrict-idle: all are reads
+  float *restrict y = b; // want restrict-idle: nothing is read or written
+  return *x + *b;
+}
+
+int typed(float *a, int *b) {
+  float *restrict x = a; // want restrict-idle: by their types
+  *x = 1;
+  return *b;
+}
+
+union either {
+  int *restrict narrow; // want restrict-unused: member of a union
+  int *wide;
+};
+void in_union(union either *u, int *b) { *u->narrow = *b; }
+
+jmp_buf again;
+int jumps(int *a, int *b) {
+  int *restrict p = a; // want restrict-unused: 'jumps' calls setjmp
+  if (setjmp(again))
+    return 0;
+  *p = 1;
+  return *b;
+}
+
+void rows(float *restrict *row, // want restrict-used: 'row'
+          int n) {
+  for (int i = 0; i < n; i++) // want loop-improved: overlap checks gone
+    row[0][i] += row[1][i];
+}
+
+extern short *restrict near, *restrict far;
+void externs(int n) {
+  for (int i = 0; i < n; i++) // want loop-improved: overlap checks gone
+    near[i] +=                // want restrict-used: 'near'
+        far[i];               // want restrict-used: 'far'
+}
+
+struct buffer {
+  char *bytes; // blame: 'b->bytes' would need restrict
+  int size;
+};
+void clear(struct buffer *b) {
+  for (int i = 0; i < b->size; i++) // want loop-held-back: 'b->bytes\[\]' and 'b->size'.*declare 'bytes' restrict; tried, that gives: vectorised
+    b->bytes[i] ^= 1;
+}
+
+void recurrence(float *a, int n) {
+  for (int i = 1; i < n; i++)
+    a[i] *= a[i - 1];
+}

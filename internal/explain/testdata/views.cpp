@@ -1,0 +1,35 @@
+template <class T> class View {
+public:
+  explicit View(T *data) : data_(data) {}
+  T &operator[](long i) const { return data_[i]; }
+
+private:
+  T *__restrict data_; // want restrict-partly-used: 'View::data_'.*'x' and 'y' may be the same struct
+};
+
+void by_value(View<float> x, View<float> y, int n) {
+  for (int i = 0; i < n; i++) // want loop-improved: overlap checks gone
+    x[i] += y[i];
+}
+
+void by_reference(View<int> &x, View<int> &y, int n) {
+  for (int i = 0; i < n; i++) // want loop-held-back: 'x\[\]' and 'y\[\]' may overlap
+    x[i] += y[i];
+}
+
+struct Span {
+  char *first; // blame: would need restrict
+  char &operator[](long i) const { return first[i]; }
+};
+
+namespace audio {
+struct Mixer {
+  Span samples;
+  int count;
+  void halve();
+};
+void Mixer::halve() {
+  for (int i = 0; i < count; i++) // want loop-held-back: 'audio::Mixer::halve'.*declare 'first' restrict; tried, that gives: vectorised
+    samples[i] >>= 1;
+}
+} // namespace audio

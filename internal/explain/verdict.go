@@ -1,0 +1,307 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fullrestrict/alias"
+	"fullrestrict/internal/annotate"
+	"fullrestrict/internal/diagnostic"
+	"fullrestrict/internal/naming"
+	"fullrestrict/ir"
+)
+
+// A key identifies a declaration across files and template instances. A
+// variable that other files can name is known by its symbol alone.
+type key struct {
+	place diagnostic.Place
+	name  string
+}
+
+// An idleness says why a restrict that met no obstacle bought nothing. The higher ranks say more.
+type idleness struct {
+	rank int
+	Obstacle
+}
+
+const (
+	untouched = iota
+	passedOn
+	ignored
+	alone
+	redundant
+)
+
+// declaration returns the declaration of a debug entry, or nil if that is not the user's or has no restrict.
+func (f *file) declaration(entry *ir.Node) *Declaration {
+	if d := f.tags[entry]; d != nil || entry == nil {
+		return d
+	}
+	place, name := f.place(entry), entry.Get("name").Str()
+	d := &Declaration{Name: name, Kind: "local", key: key{place, name}}
+	switch scope := entry.Ref("scope"); {
+	case entry.Kind() == "DIGlobalVariable":
+		if d.Kind = "global"; entry.Get("isLocal").Text != "true" {
+			d.key = key{name: cmp.Or(entry.Get("linkageName").Str(), name)}
+		}
+	case entry.Kind() == "DIDerivedType":
+		holder, _, _ := strings.Cut(scope.Get("name").Str(), "<")
+		closure := holder == "" && scope.Get("tag").Text == "DW_TAG_class_type"
+		if closure || strings.Contains(entry.Get("flags").Text, "Static") { // a static member is listed as a global
+			return nil
+		}
+		if d.Kind = "member"; holder != "" {
+			d.Name = holder + "::" + name
+		}
+		if scope.Get("tag").Text == "DW_TAG_union_type" {
+			d.idle = idleness{ignored, Obstacle{Kind: "union", Message: "it is a member of a union, where another member may be a plain view of it",
+				Advice: "copy it into a restrict local where it is used"}}
+		}
+	case entry.Get("arg").Int() > 0:
+		d.Kind = "parameter"
+	}
+	if old := f.declarations[d.key]; old != nil || !f.isUsers(place) || !annotate.DeclaresRestrict(entry) {
+		return old
+	}
+	d.Place = f.sources.Find(place, name)
+	return f.declare(d)
+}
+
+func (f *file) declare(d *Declaration) *Declaration {
+	if d.idle.Kind == "" {
+		d.idle.Obstacle = Obstacle{Kind: "not-accessed", Message: "nothing is read or written through it in the code that was compiled"}
+	}
+	f.declarations[d.key], f.report.Declarations = d, append(f.report.Declarations, d)
+	return d
+}
+
+// declarationOf returns the declaration that makes a named pointer restrict,
+// or nil. Debug info has none for an external variable, so its use stands in.
+func (f *file) declarationOf(o *naming.Object, use *ir.Value) *Declaration {
+	switch {
+	case o == nil:
+		return nil
+	case o.Symbol == "":
+		return f.declaration(o.Entry)
+	case f.declarations[key{name: o.Symbol}] != nil || !o.Restrict || !f.isUsers(f.place(use.Loc())):
+		return f.declarations[key{name: o.Symbol}]
+	}
+	return f.declare(&Declaration{Name: o.Name, Kind: "extern", Place: f.place(use.Loc()), key: key{name: o.Symbol}})
+}
+
+func (f *file) declarationOfObject(o *alias.Object) *Declaration {
+	return f.declaration(naming.Entry(o))
+}
+
+// weighDeclarations gives each declaration the evidence of the surveys.
+func (f *file) weighDeclarations() {
+	f.findIgnored()
+	for _, s := range f.actual {
+		s.weigh()
+	}
+}
+
+// findIgnored finds the pointers that the source uses. A survey that meets one has more to say of it.
+func (f *file) findIgnored() {
+	for _, fn := range f.names.Module.Funcs {
+		why := Obstacle{Kind: "not-followed", Message: "fullrestrict cannot follow it here",
+			Advice: "declare it where no jump passes the declaration, and neither volatile nor in a temporary"}
+		if obstacle := frozen(fn); obstacle != nil {
+			why = *obstacle
+		}
+		for v := range fn.Instrs() {
+			if v.AddrIndex() < 0 || alias.Base(v.Addr()).Op != ir.OpLoad || len(f.declarations) == 0 {
+				continue
+			}
+			via := f.names.Pointer(fn, alias.Base(v.Addr()))
+			if d := f.declarationOf(via, v); d != nil && (via.Restrict || via.Whole && d.Kind == "member") {
+				why.Blame = diagnostic.Note{Place: f.place(v.Loc()), Message: "it is used here"}
+				d.rest(ignored, why)
+			}
+		}
+	}
+}
+
+// frozen says why the passes leave a function alone, or returns nil.
+func frozen(fn *ir.Func) *Obstacle {
+	why := ""
+	if attrs := fn.Attributes(); attrs.Has("optnone", "naked") {
+		why = "is not optimised"
+	} else if attrs.Has("presplitcoroutine", `"coroutine.presplit"`) {
+		why = "is a coroutine"
+	}
+	for v := range fn.Instrs() {
+		if v.Op.IsCall() && fn.Module.CallAttrs(v).Has("returns_twice") {
+			why = "calls setjmp"
+		}
+	}
+	if why == "" {
+		return nil
+	}
+	return &Obstacle{Kind: "function-left-alone", Message: naming.Quote(naming.Function(fn)) + " " + why + ", so fullrestrict leaves it alone",
+		Advice: "move the hot code into a function of its own"}
+}
+
+func (s *survey) weigh() {
+	if frozen(s.fn) != nil {
+		return
+	}
+	looped := map[*Declaration][]*site{} // the accesses through each pointer that are in loops
+	accessed := map[*Declaration]*site{}
+	for _, x := range s.sites {
+		for _, d := range s.basedOn(x) {
+			if accessed[d] = x; x.loop != nil {
+				looped[d] = append(looped[d], x)
+			}
+		}
+	}
+	for _, d := range s.pointers {
+		if call := s.passed[d]; accessed[d] != nil {
+			d.rest(alone, Obstacle{Kind: "nothing-to-separate", Message: "there is no other access in its scope to keep it apart from, or all are reads"})
+		} else if call != nil {
+			d.rest(passedOn, Obstacle{Kind: "passed-on", Message: "it is only passed on, to " + call.calleeName(),
+				Blame:  diagnostic.Note{Place: call.place, Message: "the promise does not reach into this call"},
+				Advice: "declare restrict on the parameter of " + call.calleeName()})
+		}
+	}
+	for _, p := range s.pairs {
+		for _, sides := range [2][2]*site{{p.x, p.y}, {p.y, p.x}} {
+			for _, d := range s.basedOn(sides[0]) {
+				// Where a pointer is used in loops, only what happens there counts against it.
+				d.weigh(p, sides[1], looped[d] == nil || p.inner() != nil)
+			}
+		}
+	}
+	for _, fact := range s.direct {
+		for i, d := range fact.via {
+			d.gain(fact.names[1-i], true)
+		}
+		for _, d := range fact.pointers {
+			if !slices.Contains(fact.via[:], d) {
+				d.gain(fact.names[1], true)
+			}
+		}
+	}
+	s.weighOpaque(looped, accessed)
+}
+
+// weighOpaque accounts for the instructions that get no facts from us. A noalias parameter has them from clang.
+func (s *survey) weighOpaque(looped map[*Declaration][]*site, accessed map[*Declaration]*site) {
+	attributes := s.keepsAttributes()
+	for _, o := range s.a.Objects() {
+		d := s.pointers[o]
+		for i := 0; accessed[d] != nil && i < len(s.opaque); i++ {
+			call := s.opaque[i]
+			if attributes && accessed[d].root.Op == ir.OpParam && d.Kind == "parameter" {
+				if s.passed[d] == nil {
+					d.gain(cmp.Or(call.callee, "other code")+"()", false)
+				}
+			} else if looped[d] == nil && len(d.ApartFrom) == 0 || slices.ContainsFunc(looped[d], func(x *site) bool { return x.loop == call.loop }) {
+				d.obstruct(opaqueObstacle(call))
+			}
+		}
+	}
+}
+
+func (s *survey) basedOn(x *site) (list []*Declaration) {
+	for _, o := range x.profile.Based {
+		if d := s.pointers[o]; d != nil {
+			list = union(list, d)
+		}
+	}
+	return list
+}
+
+func (x *site) calleeName() string {
+	if x.callee == "" {
+		return "an unknown function"
+	}
+	return naming.Quote(x.callee)
+}
+
+func (d *Declaration) weigh(p *pair, other *site, counts bool) {
+	switch {
+	case p.relation == Apart:
+		d.gain(other.Name, !p.attribute)
+	case p.relation == Different && p.x.root != p.y.root:
+		d.rest(redundant, Obstacle{Kind: "not-needed", Message: "clang tells its accesses from the others by their types or addresses already"})
+	case p.obstacle != nil && counts:
+		d.obstruct(*p.obstacle)
+	}
+}
+
+func (d *Declaration) gain(other string, novel bool) {
+	if d != nil {
+		d.ApartFrom, d.novel = union(d.ApartFrom, cmp.Or(other, "(unnamed)")), d.novel || novel
+	}
+}
+
+func (d *Declaration) rest(rank int, why Obstacle) {
+	// A pointer that a survey finds passed on was not ignored.
+	if rank > d.idle.rank || rank == passedOn && d.idle.Kind == "not-followed" {
+		d.idle = idleness{rank, why}
+	}
+}
+
+func (d *Declaration) obstruct(o Obstacle) { d.Obstacles = addObstacle(d.Obstacles, o) }
+
+// addObstacle keeps, of the obstacles of one kind at one line, that in the deepest loop.
+func addObstacle(list []Obstacle, o Obstacle) []Obstacle {
+	i := slices.IndexFunc(list, func(old Obstacle) bool {
+		return old.Kind == o.Kind && (old.Message == o.Message || old.Blame.Place == o.Blame.Place)
+	})
+	if i < 0 {
+		return append(list, o)
+	}
+	if o.depth > list[i].depth {
+		list[i] = o
+	}
+	return list
+}
+
+// absorb adds the evidence that another file has on the same declaration.
+func (d *Declaration) absorb(other *Declaration) {
+	if d.Kind == "extern" && other.Kind != "extern" {
+		d.Kind, d.Place = other.Kind, other.Place
+	}
+	d.ApartFrom, d.novel = union(d.ApartFrom, other.ApartFrom...), d.novel || other.novel
+	d.rest(other.idle.rank, other.idle.Obstacle)
+	for _, o := range other.Obstacles {
+		d.obstruct(o)
+	}
+}
+
+// maxObstacles bounds those that are reported of one declaration or loop.
+const maxObstacles = 3
+
+func worst(obstacles []Obstacle) []Obstacle {
+	slices.SortStableFunc(obstacles, func(x, y Obstacle) int { return y.depth - x.depth })
+	return obstacles[:min(len(obstacles), maxObstacles)]
+}
+
+func (d *Declaration) judge() {
+	d.Obstacles = worst(d.Obstacles)
+	switch {
+	case len(d.ApartFrom) == 0:
+		if len(d.Obstacles) == 0 {
+			d.Obstacles = []Obstacle{d.idle.Obstacle}
+		}
+		d.Status, d.Reason = Unused, d.Obstacles[0].Message
+	case len(d.Obstacles) > 0:
+		d.Status, d.Reason = PartlyUsed, d.Obstacles[0].Message
+	default:
+		if d.Status, d.Reason = Used, d.benefit(); !d.novel {
+			d.Reason += ", as with plain clang"
+		}
+	}
+}
+
+func (d *Declaration) benefit() string {
+	var names []string
+	for _, name := range d.ApartFrom {
+		names = append(names, naming.Quote(name))
+	}
+	return fmt.Sprint("its accesses are kept apart from ", enumerate(names))
+}
