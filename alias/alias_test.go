@@ -84,12 +84,8 @@ func answer(a *alias.Analysis, x alias.Access, v *ir.Value) (string, alias.Reaso
 
 // FuzzQueries checks that no question about verified IR panics, and that none depends on the order of its two accesses.
 func FuzzQueries(f *testing.F) {
-	for _, text := range filetest.Inputs(f, "../[ap]*/testdata/*.ll") {
-		paragraphs := strings.Split(filetest.WithoutComments(text), "\n\n")
-		rest := slices.DeleteFunc(slices.Clone(paragraphs), func(p string) bool { return strings.HasPrefix(p, "define") })
-		for _, paragraph := range paragraphs {
-			f.Add(paragraph+"\n"+strings.Join(rest, "\n"), []byte{})
-		}
+	for _, seed := range filetest.Seeds(f, "../[ap]*/testdata/*.ll") {
+		f.Add(seed, []byte{})
 	}
 	f.Fuzz(func(t *testing.T, text string, edits []byte) {
 		text = filetest.Mutate(text, edits)

@@ -175,14 +175,10 @@ func TestTypesThatDouble(t *testing.T) {
 // FuzzModule checks that no text causes a panic, and that what passes prints as a text that prints as itself.
 func FuzzModule(f *testing.F) {
 	for _, text := range filetest.Inputs(f, "testdata/[ps]*/*.ll") {
-		f.Add(text, []byte("\x04\x00\x30\x00\x11"))
 		f.Add(text, []byte{})
 	}
-	for _, text := range filetest.Files(f, "testdata/faults/*.ll") {
-		paragraphs := strings.Split(text, "\n\n")
-		for _, paragraph := range paragraphs {
-			f.Add(paragraph+"\n"+strings.Join(paragraphs[len(paragraphs)-2:], "\n"), []byte("\x04\x00\x08\x00\x11"))
-		}
+	for _, seed := range filetest.Seeds(f, "testdata/*/*.ll") {
+		f.Add(seed, []byte{4, 0, 8, 0, 17})
 	}
 	f.Fuzz(func(t *testing.T, text string, edits []byte) {
 		m, err := check(filetest.Mutate(text, edits))

@@ -3,7 +3,6 @@ package pass_test
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -113,19 +112,12 @@ func TestFiles(t *testing.T) {
 
 // FuzzPasses checks that no series of passes crashes on verified input, or makes IR that fails the verifier.
 func FuzzPasses(f *testing.F) {
-	inputs := filetest.Inputs(f, "testdata/*.ll")
-	for _, pattern := range []string{"../alias/testdata/*.ll", "../ir/testdata/[ps]*/*.ll"} {
-		maps.Copy(inputs, filetest.Inputs(f, pattern))
+	seeds := filetest.Seeds(f, "../[ap]*/testdata/*.ll", "../ir/testdata/[ps]*/*.ll")
+	for i := range seeds {
+		f.Add(uint16(i), i%2 == 0, []byte{byte(i), byte(i / 3)}, []byte{})
 	}
-	names := slices.Sorted(maps.Keys(inputs))
-	for i := range names {
-		for j := range pass.All() {
-			f.Add(uint8(i), []byte{byte(j), byte(j + 4)}, []byte{})
-		}
-		f.Add(uint8(i), []byte{}, []byte{4, 0, byte(i), 0, 17})
-	}
-	f.Fuzz(func(t *testing.T, file uint8, picks, edits []byte) {
-		text := filetest.Mutate(filetest.WithoutComments(inputs[names[int(file)%len(names)]]), edits)
+	f.Fuzz(func(t *testing.T, seed uint16, force bool, picks, edits []byte) {
+		text := filetest.Mutate(seeds[int(seed)%len(seeds)], edits)
 		if _, err := read("fuzz.ll", text); err != nil {
 			return
 		}
@@ -134,7 +126,7 @@ func FuzzPasses(f *testing.F) {
 			passes = append(passes, pass.All()[int(pick)%len(pass.All())].Name)
 		}
 		t.Log(passes)
-		opts := pass.Options{Force: file >= 128, LTO: len(picks)%2 == 1, Report: func(pass.Finding) {}}
+		opts := pass.Options{Force: force, LTO: len(picks)%2 == 1, Report: func(pass.Finding) {}}
 		transform(t, "fuzz.ll", text, append(passes, pass.Default), opts)
 	})
 }

@@ -1,9 +1,11 @@
 package filetest
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"testing"
 )
 
 var word = regexp.MustCompile(`[%@!#]?[-\w.$]+`)
@@ -35,4 +37,33 @@ func Mutate(text string, edits []byte) string {
 		text = strings.Join(lines, "\n")
 	}
 	return text
+}
+
+// Seeds splits the files that match some patterns into small modules for a fuzzer: one for
+// each definition, with the functions that it names and with all that is no definition.
+func Seeds(t testing.TB, patterns ...string) (seeds []string) {
+	for _, pattern := range patterns {
+		inputs := Inputs(t, pattern)
+		for _, path := range slices.Sorted(maps.Keys(inputs)) {
+			paragraphs := strings.Split(WithoutComments(inputs[path]), "\n\n")
+			var parts []string // a function may hold empty lines
+			for _, p := range paragraphs {
+				if last := len(parts) - 1; last >= 0 && strings.HasPrefix(parts[last], "define") && !strings.Contains(parts[last], "\n}") {
+					parts[last] += "\n" + p
+				} else {
+					parts = append(parts, p)
+				}
+			}
+			for _, own := range parts {
+				unrelated := func(other string) bool {
+					name, _, _ := strings.Cut(other[strings.IndexByte(other, '@')+1:], "(")
+					return strings.HasPrefix(other, "define") && !strings.Contains(own, "@"+name+"(")
+				}
+				if strings.HasPrefix(own, "define") {
+					seeds = append(seeds, strings.Join(slices.DeleteFunc(slices.Clone(parts), unrelated), "\n"))
+				}
+			}
+		}
+	}
+	return seeds
 }
