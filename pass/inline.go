@@ -232,15 +232,16 @@ func classifyUnknown(f *ir.Func) (returned []returnedPointer, private bool) {
 			continue
 		}
 		var rets []*ir.Value
-		used := !v.IsRestrict()
+		used, seen := !v.IsRestrict(), map[*ir.Value]bool{}
 		for work := []*ir.Value{v}; len(work) > 0 && !used; work = work[1:] {
 			for _, u := range work[0].Uses() {
 				switch user := u.User; {
+				case seen[user]:
 				case user.Op == ir.OpRet:
 					rets = append(rets, user)
 				case user.Op == ir.OpGEP, user.Op == ir.OpBitcast, user.Op == ir.OpInsertValue, user.Op == ir.OpSelect,
 					u.Index == 0 && user.IsRestrict(), user.Intrinsic() == ir.ArgGuard:
-					work = append(work, user)
+					seen[user], work = true, append(work, user)
 				default:
 					used = used || !user.IsDebug() && user.Op != ir.OpICmp
 				}

@@ -19,7 +19,7 @@ import (
 // frontEnd returns the unoptimised IR of a C file, with its debug types.
 func frontEnd(t *testing.T, c *clang.Clang, args ...string) string {
 	t.Helper()
-	flags := strings.Fields("--target=x86_64-linux-gnu -O2 -g -Xclang -disable-llvm-passes -fno-discard-value-names -S -emit-llvm -o -")
+	flags := strings.Fields("-O2 -g -Xclang -disable-llvm-passes -fno-discard-value-names -S -emit-llvm -o -")
 	out, err := harness.Command{Args: slices.Concat([]string{c.Path}, flags, args)}.Succeed()
 	if err != nil {
 		t.Fatal(err)
@@ -86,7 +86,7 @@ func TestSpecificationExamples(t *testing.T) {
 		prov = "provenance.noalias(p, noalias.decl(null, 0, <setP: p>), null, undef, 0, <setP: p>)"
 	)
 	clangtest.Each(t, func(t *testing.T, c *clang.Clang) {
-		text := frontEnd(t, c, "testdata/examples.c")
+		text := frontEnd(t, c, "--target=x86_64-linux-gnu", "testdata/examples.c")
 		layout := "[24 0 8 1 16 8 1]"
 		if c.Major == 14 { // index paths need typed pointers
 			layout = "[[-1 0] [-1 2]]"
@@ -140,7 +140,7 @@ func TestFactsSurviveLLVM(t *testing.T) {
 			{"vectorize", tidy + ",loop-mssa(loop-rotate,licm),loop-vectorize", count(`vector.body:`, 1), count(`vector.memcheck:`, 0)},
 			{"slp", tidy + ",slp-vectorizer", count(`ret void`, 1), count(`fmul <4 x float>`, 1)},
 		} {
-			plain := frontEnd(t, c, "-D"+test.name, "testdata/survive.c")
+			plain := frontEnd(t, c, "--target=x86_64-linux-gnu", "-D"+test.name, "testdata/survive.c")
 			lowered := transform(t, test.name, plain, []string{pass.Default}, pass.Options{}).String()
 			flags := []string{"-strip-debug", "-passes=" + strings.ReplaceAll(test.pipeline, "instcombine", instcombine(c))}
 			if after := stockLLVM(t, c, lowered, flags...); !test.ran(after) || !test.gained(after) || !strings.Contains(after, "!alias.scope") {
