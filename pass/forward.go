@@ -33,6 +33,9 @@ type forwarder struct {
 	*scopes
 	// dead holds the accesses to remove once the analysis is done with.
 	dead map[*ir.Value]bool
+	// sources holds, for each dead load, the access that has its value. Until the analysis is done
+	// with, the load keeps its uses: a pointer must not show one origin here and another there.
+	sources map[*ir.Value]*ir.Value
 }
 
 func forward(u *unit, f *ir.Func) {
@@ -40,7 +43,7 @@ func forward(u *unit, f *ir.Func) {
 		return
 	}
 	for range 4 * maxRounds { // a pointer that is no longer loaded twice shows more addresses to be equal
-		fw := &forwarder{u, u.scopesOf(f), map[*ir.Value]bool{}}
+		fw := &forwarder{u, u.scopesOf(f), map[*ir.Value]bool{}, map[*ir.Value]*ir.Value{}}
 		accesses := slices.DeleteFunc(slices.Clone(fw.accesses), func(v *ir.Value) bool {
 			return u.selective && !slices.ContainsFunc(fw.a.Profile(v).InForce, fw.repeats)
 		})
@@ -58,6 +61,11 @@ func forward(u *unit, f *ir.Func) {
 		if len(fw.dead) == 0 && !slices.ContainsFunc(accesses, fw.copy) {
 			fw.group(accesses)
 			return
+		}
+		for _, v := range accesses {
+			if source := fw.sources[v]; source != nil {
+				v.ReplaceUses(valueOf(source))
+			}
 		}
 		for _, v := range accesses {
 			if fw.dead[v] {
@@ -163,12 +171,17 @@ func (fw *forwarder) load(v *ir.Value) {
 	if source == nil || !fw.commit(&c) {
 		return
 	}
-	if fw.dead[v] = true; source.Op == ir.OpStore {
-		v.ReplaceUses(source.Args[0])
-		return
+	if fw.dead[v], fw.sources[v] = true, source; source.Op == ir.OpLoad {
+		fw.merge(source, v)
 	}
-	v.ReplaceUses(source)
-	fw.merge(source, v)
+}
+
+// valueOf returns the value that a load reads or a store writes.
+func valueOf(access *ir.Value) *ir.Value {
+	if access.Op == ir.OpStore {
+		return access.Args[0]
+	}
+	return access
 }
 
 // merge leaves an access only the metadata that also holds for another, whose work it takes over.

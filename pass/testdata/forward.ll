@@ -40,6 +40,24 @@ define void @stores_move_together(ptr %p, ptr %q) {
   ret void
 }
 
+; The source is read from memory twice, and forwarding one of those reads must not hide that.
+define i32 @source_in_memory(ptr %p, i64 %i) {
+  %source = alloca ptr
+  %var = alloca ptr
+  store ptr %p, ptr %source
+  %decl = call ptr @llvm.noalias.decl(ptr %var, i64 0, metadata !0)
+  %first = load ptr, ptr %source, !noalias !0
+  store ptr %first, ptr %var, !noalias !0
+  %value = load ptr, ptr %var, !noalias !0
+  %r = call ptr @llvm.noalias(ptr %value, ptr %decl, ptr %var, i64 0, metadata !0), !noalias !0
+  store i32 1, ptr %r, !noalias !0
+  %second = load ptr, ptr %source, !noalias !0
+  %old = getelementptr inbounds i8, ptr %second, i64 %i
+  store i32 2, ptr %old, !noalias !0
+  %x = load i32, ptr %r, !noalias !0
+  ret i32 %x
+}
+
 define i32 @keep.out_of_scope(ptr %p, ptr %q) {
   %decl = call ptr @llvm.noalias.decl(ptr null, i64 0, metadata !0)
   %r = call ptr @llvm.noalias(ptr %p, ptr %decl, ptr null, i64 0, metadata !0), !noalias !0
@@ -136,4 +154,18 @@ define void @stores_move_together(ptr %p, ptr %q) {
   store i32 %x, ptr %r, !noalias !0
   store i32 %y, ptr %to, !noalias !0
   ret void
+}
+
+define i32 @source_in_memory(ptr %p, i64 %i) {
+  %source = alloca ptr
+  %var = alloca ptr
+  store ptr %p, ptr %source
+  %decl = call ptr @llvm.noalias.decl(ptr %var, i64 0, metadata !0)
+  store ptr %p, ptr %var, !noalias !0
+  %r = call ptr @llvm.noalias(ptr %p, ptr %decl, ptr %var, i64 0, metadata !0), !noalias !0
+  store i32 1, ptr %r, !noalias !0
+  %old = getelementptr inbounds i8, ptr %p, i64 %i
+  store i32 2, ptr %old, !noalias !0
+  %x = load i32, ptr %r, !noalias !0
+  ret i32 %x
 }
