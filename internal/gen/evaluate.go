@@ -69,7 +69,7 @@ func (p pointer) plus(cells int64) pointer {
 func (m *machine) pointer(n *Node) pointer {
 	switch n.Op {
 	case opRead:
-		return m.read(&m.slot(n.Kids[0])[0])
+		return m.read(m.touch(&m.slot(n.Kids[0])[0], n.Kids[0], false))
 	case opCells:
 		a := m.lookup(n.Var).array
 		return pointer{array: a, cell: a.start, named: true}
@@ -134,7 +134,7 @@ func (m *machine) holder(n *Node) []slot {
 func (m *machine) readHolder(n *Node) []pointer {
 	slots, values := m.holder(n), make([]pointer, m.Fields)
 	for i := range values {
-		values[i] = m.read(&slots[i])
+		values[i] = m.read(m.touch(&slots[i], n, false))
 	}
 	return values
 }

@@ -21,7 +21,7 @@ func (m *machine) enterFunction(isLambda bool) (leave func()) {
 func (m *machine) execute(block *Node, params []*Var, args []argument) Op {
 	outer, locals, open := m.block, len(m.locals), len(m.open)
 	m.blocks++
-	m.block = execution{m.blocks, len(m.log)}
+	m.block = execution{m.blocks, len(m.log), len(m.touches)}
 	for i, v := range params {
 		m.declare(v, args[i])
 	}
@@ -57,11 +57,11 @@ func (m *machine) statement(n *Node) Op {
 	case opDeclare:
 		m.declare(n.Var, m.argument(n.Var, n.Kids))
 	case opAssign:
-		m.assign(&m.slot(n.Kids[0])[0], m.pointer(n.Kids[1]))
+		m.assign(m.touch(&m.slot(n.Kids[0])[0], n.Kids[0], true), m.pointer(n.Kids[1]))
 	case opCopy:
 		to := m.holder(n.Kids[0])
 		for i, value := range m.readHolder(n.Kids[1]) {
-			m.assign(&to[i], value)
+			m.assign(m.touch(&to[i], n.Kids[0], true), value)
 		}
 	case opStore, opUpdate:
 		value, a := uint64(m.integer(n.Kids[1]).n), m.element(n.Kids[0])

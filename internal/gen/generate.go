@@ -110,6 +110,7 @@ func (g *generator) newVar(kind Kind) *Var {
 		v.View = g.CXX && g.chance(50)
 		v.Typedef = !v.View && g.chance(15)
 	}
+	v.Unique = (kind == kHolderRef || kind == kRows) && g.chance(35)
 	return v
 }
 

@@ -55,10 +55,11 @@ type slot struct {
 
 // A promise is what C says of one restrict object for one execution of a block.
 type promise struct {
-	slot       *slot
-	variable   *Var // its declaration; nil if it is a global or is reached through a pointer
-	block      int  // counts executions of blocks, so an outer block has a lower one
-	start, end int  // the block's part of the log
+	slot       *slot // nil for a pointer to holders; see holders.go
+	variable   *Var  // its declaration; nil if it is a global or is reached through a pointer
+	block      int   // counts executions of blocks, so an outer block has a lower one
+	start, end int   // the block's part of the log
+	touches    int   // where it starts in the log of slots
 }
 
 // An access is a read or a write of some bytes of one cell.
@@ -75,6 +76,7 @@ type binding struct {
 	variable *Var
 	number   int64
 	slots    []slot
+	origins  *origin // of a pointer to holders or to a slot
 	array    *array
 }
 
@@ -83,6 +85,7 @@ type machine struct {
 	*Program
 	memory   []uint64
 	log      []access
+	touches  []touch
 	promises []*promise
 	tallies  [2]tally
 
@@ -105,7 +108,7 @@ type call struct {
 }
 
 // An execution is one of a block.
-type execution struct{ number, start int }
+type execution struct{ number, start, touches int }
 
 // undefined is the panic that ends a run with undefined behaviour other than a
 // broken promise, or one that is too long.
@@ -136,7 +139,7 @@ func (m *machine) run(p *Program, in Input) (result uint32, defined bool) {
 	}()
 	*m = machine{
 		Program: p, memory: append(m.memory[:0], initialMemory[:]...), tallies: m.tallies,
-		log: m.log[:0], promises: m.promises[:0], locals: m.locals[:0],
+		log: m.log[:0], touches: m.touches[:0], promises: m.promises[:0], locals: m.locals[:0],
 	}
 	arena, named := &array{end: arenaCells}, &array{start: arenaCells, end: len(m.memory)}
 	input := func(i int) pointer {
@@ -213,7 +216,10 @@ func (m *machine) promiseAll(slots []slot, declaration *Var, stride int) {
 // close ends the open promises from the given one on.
 func (m *machine) close(from int) {
 	for _, p := range m.open[from:] {
-		p.end = len(m.log)
+		if p.end = len(m.log); p.slot == nil {
+			m.checkHolders(p)
+			continue
+		}
 		p.slot.promises = p.slot.promises[:len(p.slot.promises)-1]
 	}
 	m.open = m.open[:from]
@@ -222,9 +228,10 @@ func (m *machine) close(from int) {
 // An argument is the value for a new variable: a number, pointers for its own
 // slots, or the slots that it refers to.
 type argument struct {
-	number int64
-	values []pointer
-	slots  []slot
+	number  int64
+	values  []pointer
+	slots   []slot
+	origins *origin
 }
 
 func (m *machine) argument(v *Var, values []*Node) (arg argument) {
@@ -232,11 +239,11 @@ func (m *machine) argument(v *Var, values []*Node) (arg argument) {
 	case v.Kind == kInt:
 		arg.number = int64(int32(m.integer(values[0]).n))
 	case v.Kind == kSlotRef:
-		arg.slots = m.slot(values[0])
+		arg.slots, arg.origins = m.slot(values[0]), m.originsOf(values[0])
 	case v.Kind == kHolderRef:
-		arg.slots = m.holder(values[0])[:m.Fields]
+		arg.slots, arg.origins = m.holder(values[0])[:m.Fields], m.originsOf(values[0])
 	case v.Kind == kRows:
-		arg.slots = m.holder(values[0])[:2*m.Fields]
+		arg.slots, arg.origins = m.holder(values[0])[:2*m.Fields], m.originsOf(values[0])
 	case v.Kind == kHolder && len(values) == 1:
 		arg.values = m.readHolder(values[0])
 	default:
@@ -248,7 +255,7 @@ func (m *machine) argument(v *Var, values []*Node) (arg argument) {
 }
 
 func (m *machine) declare(v *Var, arg argument) {
-	b := binding{variable: v, number: arg.number, slots: arg.slots}
+	b := binding{variable: v, number: arg.number, slots: arg.slots, origins: arg.origins}
 	switch v.Kind {
 	case kCells:
 		b.array = &array{start: len(m.memory), end: len(m.memory) + arrayCells}
@@ -257,6 +264,9 @@ func (m *machine) declare(v *Var, arg argument) {
 		// In C, a pointer to restrict objects makes them promise for its own block too.
 		share(b.slots)
 		m.promiseAll(b.slots, nil, m.Fields)
+		if v.Unique {
+			b.origins = &origin{m.promiseOnHolders(), b.origins}
+		}
 	case kPointer, kRestrict, kArray, kHolder:
 		b.slots = make([]slot, max(len(arg.values), 1))
 		if v.Kind != kPointer {

@@ -34,6 +34,8 @@ func setByte(pointer *Node, n int) *Node {
 // In these, every pointer of the input points to one cell.
 func TestVerdicts(t *testing.T) {
 	alternate := node(opIf, binary(naming(opInt, i), '&', constant(1)), block(get(from(b))), block(set(from(p))))
+	unique := &Var{Name: "r", Kind: kHolderRef, Unique: true}
+	through := node(opRead, numbered(opField, 0, naming(opHolder, unique)))
 	for name, c := range map[string]struct {
 		program *Program
 		verdict Verdict
@@ -57,6 +59,8 @@ func TestVerdicts(t *testing.T) {
 		"member and argument": {entry(set(member(0)), get(from(a))), Tolerated, Shares},
 		"member assigned":     {entry(set(member(0)), node(opAssign, field(1), from(a)), get(member(1))), Tolerated, Shares},
 		"two globals":         {entry(set(from(global0)), get(from(global1))), Invalid, 0},
+		"through one holder":  {entry(naming(opDeclare, unique, naming(opRow, heap, constant(0))), set(through), get(through)), Valid, 0},
+		"around its holder":   {entry(naming(opDeclare, unique, naming(opRow, heap, constant(0))), set(through), get(member(0))), Doubtful, 0},
 		"out of bounds":       {entry(get(node(opOffset, from(a), constant(arenaCells)))), Doubtful, 0},
 		"never assigned":      {entry(naming(opDeclare, p), get(from(p))), Doubtful, 0},
 	} {

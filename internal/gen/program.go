@@ -61,6 +61,7 @@ type Var struct {
 	Name    string
 	Kind    Kind
 	Global  bool
+	Unique  bool // a kHolderRef or kRows that is itself restrict
 	Typedef bool // a kRestrict that gets its qualifier from a typedef
 	View    bool // a kRestrict that is the member of a C++ view
 }

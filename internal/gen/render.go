@@ -129,6 +129,8 @@ func declarator(v *Var) string {
 	switch {
 	case v.View:
 		return "View<$T> " + v.Name
+	case v.Unique:
+		return "struct $H *restrict " + v.Name
 	case v.Typedef:
 		return "$R " + v.Name
 	case v.Kind == kCells:

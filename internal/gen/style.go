@@ -34,12 +34,13 @@ func (g *generator) styled(s *scope) []*Node {
 		case g.chance(30):
 			work = append(work, oneOf(g.Rand, g.gather, g.store)(&s))
 		}
-		if g.chance(15) {
+		if g.chance(25) {
 			inner := s.inner()
 			counter := g.newVar(kInt)
-			bound := oneOf(g.Rand, constant(1), constant(2), naming(opInt, s.ints[min(1, len(s.ints)-1)]))
-			work = append(work, naming(opFor, counter, bound, node(opBlock, node(opUpdate,
-				node(opElement, g.read(&inner, g.pick(&inner)), naming(opInt, counter)), g.value(&inner)))))
+			bound := oneOf(g.Rand, constant(1), constant(2), constant(4), naming(opInt, s.ints[min(1, len(s.ints)-1)]))
+			at := func() *Node { return node(opElement, g.read(&inner, g.pick(&inner)), naming(opInt, counter)) }
+			loop := naming(opFor, counter, bound, node(opBlock, node(oneOf(g.Rand, opStore, opUpdate), at(), oneOf(g.Rand, at(), g.value(&inner)))))
+			work = append(work[:g.IntN(len(work)+1)], loop)
 		}
 		return g.spell(node(opBlock, append(list, work...)...))
 	}
