@@ -72,6 +72,11 @@ func (a *Analysis) pointsNowhere(root *ir.Value) bool {
 	return root.Op == ir.OpUndef || root.Op == ir.OpPoison
 }
 
+// ownVariable is like ownObject, for a variable alone and for any two roots.
+func (a *Analysis) ownVariable(p, q *ir.Value) bool {
+	return p != nil && q != nil && p != q && (isVariable(p) || a.isStackSlot(p)) && a.ownObject(p, q)
+}
+
 // ownObject reports whether the root p is an object that the different root q cannot point into.
 func (a *Analysis) ownObject(p, q *ir.Value) bool {
 	if !a.isFresh(p) && (p.Op != ir.OpParam || !a.m.Attrs(p.Text).Has("noalias")) {

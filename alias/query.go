@@ -101,7 +101,7 @@ func (q query) sides(x, y side) Answer {
 			}
 		}
 	}
-	if x.root != nil && y.root != nil && x.root != y.root && isVariable(x.root) && isVariable(y.root) {
+	if q.a.ownVariable(x.root, y.root) || q.a.ownVariable(y.root, x.root) { // as the other side of a copy often is
 		return Answer{Result: NoAlias}
 	}
 	return best

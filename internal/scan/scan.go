@@ -9,6 +9,9 @@
 // name. The file matters once code that must be emitted mentions one. Whatever
 // is not understood counts as such code.
 //
+// A function whose only restrict is on parameters that it never assigns counts as
+// unused code does: see parameters.go.
+//
 // Two kinds of restrict are passed over: one at the top level of a parameter of
 // a mere prototype, which has no meaning, and those in the headers of the C and
 // C++ standard libraries, other than <valarray>, which are not read at all.
@@ -26,6 +29,8 @@ type Request struct {
 	Source string
 	Text   []byte
 	CXX    bool
+	// Isolated is set if restrict parameters keep clang's attribute, and no other file can inline this one's functions.
+	Isolated bool
 	// Defines are the arguments of -D.
 	Defines []string
 	// Includes are the arguments of -include and -imacros.

@@ -39,7 +39,7 @@ func (a *analysis) matters() bool {
 				if !dormant {
 					return true
 				}
-				d.done = !d.record // another member may be tainted later
+				d.done = !d.record && !a.settled(*d, tainted) // another member, or a callee, may be tainted later
 				for _, name := range a.aliases(names) {
 					if tainted[name] {
 						continue
@@ -88,7 +88,7 @@ func (a *analysis) dormant(d declaration, inMain bool, tainted set, depth int) (
 		ok = alias || d.head.at(len(d.head)-2) == '}' // else it defines an object
 	case d.function:
 		// A plain static function in the source itself is there to be used.
-		ok = has(kwStatic) && (has(kwInline) || !inMain) || a.CXX && (has(kwInline) || d.template)
+		ok = has(kwStatic) && (has(kwInline) || !inMain) || a.CXX && (has(kwInline) || d.template) || a.settled(d, tainted)
 	default:
 		// In C++, what looks like a prototype may construct an object.
 		ok = !a.CXX || alias || has(kwExtern) || d.parameters && !inMain && !has(kwStatic) && !has(kwInline) ||
