@@ -36,7 +36,7 @@ func (v *invocation) nothingToGain(line commandLine) bool {
 			continue
 		}
 		defaults, err := v.defaults(line, source)
-		if err != nil || v.scanJob(slices.Concat(line.options, defaults, job{"-x", source.language, source.path})).Matters {
+		if err != nil || v.flags.scanJob(slices.Concat(line.options, defaults, job{"-x", source.language, source.path})).Matters {
 			return false
 		}
 	}
@@ -92,13 +92,13 @@ var unscannable = []string{"-F*", "-iframework*", "-ivfsoverlay*", "-vfsoverlay*
 	"-I-", "-remap-file", "-working-directory*", "-fms-compatibility", "-chain-include", "-isystem-after*"}
 
 // scanJob scans the input of a cc1 job, or of options that are spelt like one's.
-func (v *invocation) scanJob(j job) scan.Verdict {
+func (f Flags) scanJob(j job) scan.Verdict {
 	if j.has(unscannable...) || j.input() == "-" {
 		return scan.Unsure
 	}
 	request := scan.Request{Source: j.input(), CXX: j.isCXX(), Defines: j.values("-D ", "-D*"),
 		Includes: j.without("-include-pch ").values("-include ", "-imacros ", "-include*", "-imacros*")}
-	request.Isolated = !v.flags.NoNoaliasArguments && !j.has("-flto*", "-emit-llvm*")
+	request.Isolated = !f.NoNoaliasArguments && !j.has("-flto*", "-emit-llvm*")
 	for _, pch := range j.values("-include-pch ") {
 		// Only by its name can a precompiled header be traced to its source.
 		header := strings.TrimSuffix(strings.TrimSuffix(pch, ".pch"), ".gch")
@@ -147,7 +147,7 @@ func (v *invocation) prospects(jobs []job) map[int]scan.Verdict {
 		}
 		verdict := scan.Unsure
 		if !madeBy(jobs[:i], j.input()) {
-			verdict = v.scanJob(j)
+			verdict = v.flags.scanJob(j)
 		}
 		if verdict.Matters || v.flags.everyFile() {
 			found[i] = verdict

@@ -61,7 +61,7 @@ func Open(c *clang.Clang, cxx bool, dir string, args []string) (u *Unit, err err
 	}
 	u = &Unit{Flags: flags, clang: c, work: work, scan: scan.Unsure}
 	if dir == "" {
-		u.scan = scanJob(jobs[0])
+		u.scan = flags.scanJob(jobs[0])
 	}
 	u.job = jobs[0].without(slices.Concat(frontFiles, frontOnly, backFiles)...).writingTo(os.DevNull)
 	return u, u.readPipe()

@@ -9,7 +9,7 @@ func TestParametersAlone(t *testing.T) {
 		inC, inCXX bool // whether it matters
 	}{
 		{add, false, false},
-		{"void add(int *, const int *, int);\n" + add + "int other(void) { return 1; }", false, false},
+		{"void add(int *, const int *, int);\n" + add + "int other(void) { return 1; }", false, true}, // in C++ that may define an object
 		{"#define R __restrict\nvoid f(S *R const s, int p[restrict]) { s->n = p[0]; p += 2; if (p == 0) *p = 1; }", false, false},
 		{"void f(int *restrict p) { if (p) g(1, p); }", false, true},
 
