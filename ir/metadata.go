@@ -12,6 +12,7 @@ type Node struct {
 	m        *Module
 	id       int32 // -1 for a node that is written inline
 	start    int32 // where its definition starts in the text; 0 for a new node
+	index    int32 // among the definitions in the text
 	distinct bool
 	parsed   bool
 	// scopeList is set once the verifier has found it to be a list of scopes.

@@ -1,6 +1,9 @@
 package ir
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // nodeID consumes a reference such as !12.
 func (p *parser) nodeID() int32 {
@@ -29,6 +32,7 @@ func (p *parser) metadataDefinition() {
 	n.distinct = p.acceptWord("distinct")
 	n.start = int32(p.pos())
 	n.kind = p.nodeKind()
+	n.index = int32(len(p.m.definitions))
 	p.m.definitions = append(p.m.definitions, Pos(n.start))
 	if len(p.mentions) > 0 {
 		delete(p.mentions, p.src[pos-1:int(pos)+len(name)])
@@ -68,12 +72,39 @@ func (m *Module) CheckMetadata() (err error) {
 	defer catch(&err)
 	p := m.parserAt(0)
 	var scratch []Field
-	for _, start := range m.definitions {
+	next := make([][len(chains)]int32, len(m.definitions)) // the index of the next node in each chain, plus one
+	for i, start := range m.definitions {
 		p.seek(int(start) - 1)
 		scratch = p.nodeFields(p.nodeKind(), scratch[:0])
+		for _, field := range scratch {
+			if n := field.Node; n != nil {
+				chain := slices.Index(chains[:], field.Name)
+				for chain >= 0 && n != nil && n.id < 0 {
+					n = n.Ref(field.Name)
+				}
+				if chain >= 0 && n != nil {
+					next[i][chain] = n.index + 1
+				}
+			}
+		}
+	}
+	for chain, name := range chains {
+		walks := make([]int32, len(next)) // the walk that first met each node
+		for i := range int32(len(next)) {
+			at := i + 1
+			for ; at > 0 && walks[at-1] == 0; at = next[at-1][chain] {
+				walks[at-1] = i + 1
+			}
+			if at > 0 && walks[at-1] == i+1 {
+				p.failAt(m.definitions[at-1], "following "+name+" leads from this node back to itself")
+			}
+		}
 	}
 	return nil
 }
+
+// chains names the fields of debug nodes that passes follow to their end.
+var chains = [...]string{"baseType", "scope", "inlinedAt"}
 
 // nodeFields reads a node from its { or ( on, and appends to fields.
 func (p *parser) nodeFields(kind string, fields []Field) []Field {
