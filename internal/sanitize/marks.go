@@ -17,9 +17,10 @@ type mark struct {
 
 	// For a read: the member or the global.
 	place
-	name   string
-	cyclic bool // the pointer may point to its own holder
-	record bool // it points to a struct, which may be a member of its holder
+	name        string
+	placeIsRead bool // its declaration is not known
+	cyclic      bool // the pointer may point to its own holder
+	record      bool // it points to a struct, which may be a member of its holder
 }
 
 type markKind uint8
@@ -59,10 +60,12 @@ func (fn *function) markDialect(variables []*annotate.Variable) {
 	for v := range fn.Instrs() {
 		if v.Intrinsic() == ir.NoAlias && v.Decl() == nil && v.Args[0].Op == ir.OpLoad && v.Args[0].Addr().Type.AddrSpace == 0 {
 			entry := v.Meta.Get(ir.MetaVariable)
-			m := mark{kind: reads, place: fn.placeOf(fn.Func, v), name: "a restrict pointer"}
+			m := mark{kind: reads, place: fn.placeOf(fn.Func, v), name: "(unnamed)", placeIsRead: entry == nil}
 			m.cyclic, m.record = v.Meta.Get(ir.MetaCyclic) != nil, v.Meta.Get(ir.MetaRecord) != nil
 			if entry != nil {
 				m.place, m.name = fn.placeAt(fn.Func, entry, 0), cmp.Or(entry.Get("name").Str(), m.name)
+			} else if holder := fn.root(v.Args[0].Addr()); holder.Op == ir.OpGlobal {
+				m.name = fn.demangled(ir.Unquote(holder.Global.Name))
 			}
 			v.SetArg(0, fn.markValue(ir.Before(v), v.Args[0], m))
 		}

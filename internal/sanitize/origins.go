@@ -212,6 +212,9 @@ func (fn *function) markedOrigin(v *ir.Value) *ir.Value {
 		return fn.call(b, rtAssign, b.Load(ir.I64, m.variable.handle, 8), origin)
 	}
 	s := site{place: m.place, name: m.name}
+	if m.placeIsRead {
+		s.flags = sitePointer
+	}
 	if !m.cyclic {
 		s.size, s.offset, s.table = fn.holderOf(load.Addr(), m.record)
 	}

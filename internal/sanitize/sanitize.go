@@ -18,6 +18,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"fullrestrict/internal/annotate"
@@ -89,6 +90,9 @@ func run(name string, text []byte, kind input, prepare func(*ir.Module) (annotat
 		return nil, err
 	}
 	if kind == stockIR {
+		if slices.ContainsFunc(m.Globals, func(g *ir.Global) bool { return g.Intrinsic.IsDialect() }) {
+			return nil, errors.New("the module is in the full-restrict dialect; lower it first, with fullrestrict opt --passes=default")
+		}
 		if err := m.Verify(); err != nil {
 			return nil, err
 		}

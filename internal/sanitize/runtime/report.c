@@ -73,7 +73,7 @@ static void print_access(const char *lead, const Site *s, Conflict c, bool based
 }
 
 static void print_report(const Stack *stack, Conflict c, const Site *first, const Site *second, u64 address, u64 size) {
-  const char *name = c.scope ? c.scope : c.pointer ? c.pointer->name : "a restrict pointer";
+  const char *name = c.scope ? c.scope : c.pointer ? c.pointer->name : "(unnamed)";
   say("=================================================================\n");
   say("==%d==ERROR: RestrictSanitizer: %s on %lu byte%s at [0x%lx, 0x%lx)\n", getpid(), rules[c.rule].name, size,
       size == 1 ? "" : "s", address, address + size);
@@ -85,7 +85,9 @@ static void print_report(const Stack *stack, Conflict c, const Site *first, cons
   else
     print_access("Previous ", first, c, c.first_is_based, name);
   const Site *p = c.pointer;
-  if (p && p->column)
+  if (p && p->flags & SITE_POINTER)
+    say("'%s' is a restrict pointer, read at %s:%u:%u in %s\n", name, p->file, p->line, p->column, p->function);
+  else if (p && p->column)
     say("'%s' is declared restrict at %s:%u:%u in %s\n", name, p->file, p->line, p->column, p->function);
   else if (p)
     say("'%s' is declared restrict at %s:%u\n", name, p->file, p->line);
@@ -98,7 +100,7 @@ static void print_report(const Stack *stack, Conflict c, const Site *first, cons
 static void report(Thread *t, Conflict c, const Record *first, const Record *second, u64 address, u64 size) {
   /* A conflict that is passed over may come up again in every iteration of a loop. */
   static u64 settled[1 << 12];
-  u64 sites = mix(mix(0, (u64)first->site), (u64)second->site), *seen = &settled[sites >> 52];
+  u64 sites = mix(mix(mix(0, (u64)c.pointer), (u64)first->site), (u64)second->site), *seen = &settled[sites >> 52];
   if (__atomic_load_n(seen, __ATOMIC_RELAXED) == sites)
     return;
   int saved_errno = errno;
@@ -107,6 +109,7 @@ static void report(Thread *t, Conflict c, const Record *first, const Record *sec
   u64 key, *entry = pair_entry(first->site, second->site, &key);
   bool known = *entry || pair_count >= PAIRS / 2 || (c.pointer && suppressed("pointer", c.pointer->name)) ||
                site_is_suppressed(c.pointer);
+  bool settles = known;
   Stack stack = {0};
   if (!known)
     _Unwind_Backtrace(collect_frame, &stack);
@@ -129,7 +132,7 @@ static void report(Thread *t, Conflict c, const Record *first, const Record *sec
       reporter = getpid();
     }
   }
-  if (*entry)
+  if (settles || *entry)
     __atomic_store_n(seen, sites, __ATOMIC_RELAXED);
   pthread_mutex_unlock(&report_lock);
   errno = saved_errno;

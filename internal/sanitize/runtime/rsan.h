@@ -34,7 +34,8 @@ enum {
   SITE_FIELD = 1 << 2,    /* the access is to a scalar or pointer field of a struct */
   SITE_SMALL = 1 << 3,    /* its function may be inlined, so its callers' rule 3 promises cover it */
   SITE_OWN = 1 << 4,      /* its function reads undeclared restrict pointers */
-  SITE_POINTER = 1 << 5,  /* the write to a restrict pointer that a write through it stands for */
+  SITE_POINTER = 1 << 5,  /* the write to a restrict pointer that a write through it stands for; or of a
+                             pointer, that the place is not its declaration */
   SITE_FREE = 1 << 6,
   SITE_LIFETIME = 1 << 7, /* a lifetime marker */
 };
@@ -114,6 +115,7 @@ typedef struct {
   u32 doubt : 31;   /* the pointer may also be based on this many of the lowest positions, */
   u32 any : 1;      /* even on those that have not escaped */
   u32 next;         /* in the hash chain */
+  u32 length, skip; /* skip is a later part of the list, chosen so that a search takes log(length) steps */
 } Set;
 
 /* The read of an undeclared restrict pointer. An origin with ORIGIN_READ finds it by its time. */

@@ -26,6 +26,11 @@ NOINLINE u32 new_set(Thread *t, Set s) {
       link_set(t, id);
   }
   u32 id = t->set_count++;
+  if (s.member) {
+    Set *rest = &t->sets[s.rest], *far = &t->sets[rest->skip];
+    s.length = rest->length + 1;
+    s.skip = far->member && rest->length - far->length == far->length - t->sets[far->skip].length ? far->skip : s.rest;
+  }
   t->sets[id] = id == LAST_SET ? (Set){.doubt = ALL_POSITIONS, .any = true} : s;
   link_set(t, id);
   return id;
@@ -75,8 +80,8 @@ NOINLINE u32 lower_doubt(Thread *t, u32 set, u32 limit, u32 depth) {
 
 /* Returns the part of a set that lies in the lowest `limit` positions. */
 INLINE u32 set_below(Thread *t, u32 set, u32 limit) {
-  while (t->sets[set].member > limit)
-    set = t->sets[set].rest;
+  for (Set *s; (s = &t->sets[set])->member > limit;)
+    set = t->sets[s->skip].member > limit ? s->skip : s->rest;
   return UNLIKELY(t->sets[set].doubt > limit) ? lower_doubt(t, set, limit, 0) : set;
 }
 

@@ -49,6 +49,20 @@ APART void many_objects(struct rows *r, int n) {
     *r[i].p = i; // conflict rows // conflict rows
 }
 
+APART void fill(int *restrict p, int n) {
+  *p = n; // conflict nested
+  if (n)
+    fill(p + 4, n - 1);
+}
+
+/* Each cell's last write is based on one more pointer than its neighbour's. */
+APART void after_recursion(int *restrict p, int *q, int n) {
+  fill(p, n - 1);
+  for (int i = 0; i < n - 1; i++)
+    sink = p[4 * i];
+  sink = q[4 * (n - 1)]; // conflict nested
+}
+
 int main(void) {
   enum { N = 50000 };
   int *room = calloc(4 * N, sizeof *room), *index = malloc(N * sizeof *index), x = 0;
@@ -62,4 +76,5 @@ int main(void) {
   bytes_of_a_word((char *)room, (char *)room, &x);
   scattered(room, room, index, N);
   many_objects(r, N);
+  after_recursion(room, room, N);
 }
