@@ -5,7 +5,7 @@
  *   blocks.c    a stack of the declarations in force, and a stack of the promises that have begun
  *   origins.c   which promises a pointer is based on, in registers and in memory
  *   recent.c    the accesses made under the youngest promises, as a short list of ranges
- *   shadow.c    for every byte, the accesses that still matter to the older promises
+ *   shadow.c    for every byte, the accesses that still matter to the older promises (states.c)
  *
  * rules.c says when two accesses conflict. rsan.c joins the files into one translation unit.
  * abi.go describes the same structures and entry points to the compiler. */

@@ -82,13 +82,8 @@ NOINLINE u32 learn(Thread *t, Marker m, const u32 *cell, const u32 *end, u64 add
     collect(t);
   u32 from = MAX(*cell, t->state_base); /* all that have been forgotten are alike */
   Memo *memo = memo_of(t, m, from);
-  if (memo->step != (m.key | from)) {
-    const u32 *run = cell + 1; /* a report names the bytes that share this history */
-    while (run < end && run < cell + 256 && *run == *cell)
-      run++;
-    u64 size = (run - cell) << shift_of(chunk_of(&t->shadow, address));
-    *memo = (Memo){m.key | from, step(t, from, m.record, address, size)};
-  }
+  if (memo->step != (m.key | from))
+    *memo = (Memo){m.key | from, step(t, m.record, cell, end, address)};
   u32 to = memo->to;
   *memo_of(t, m, *cell) = (Memo){m.key | *cell, to};
   return to;

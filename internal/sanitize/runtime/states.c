@@ -99,10 +99,18 @@ static void forget_old(Thread *t) {
     move_states(t, t->state_capacity);
 }
 
-/* Checks an access against a state, and returns the state after it. The arena has room. */
-NOINLINE u32 step(Thread *t, u32 from, const Record *r, u64 address, u64 size) {
+/* Returns how many bytes, from a cell's on, share its history. */
+static u64 run_size(Thread *t, const u32 *cell, const u32 *end, u64 address) {
+  const u32 *run = cell + 1;
+  while (run < end && *run == *cell)
+    run++;
+  return (run - cell) << shift_of(chunk_of(&t->shadow, address));
+}
+
+/* Checks an access against a cell's state, and returns the state after it. The arena has room. */
+INLINE u32 step(Thread *t, const Record *r, const u32 *cell, const u32 *end, u64 address) {
   Record records[MAX_RECORDS];
-  u32 count = 0;
+  u32 count = 0, from = *cell;
   bool known = false;
   if (from > t->state_base) {
     State *s = state_at(t->states, from - t->state_base);
@@ -112,7 +120,7 @@ NOINLINE u32 step(Thread *t, u32 from, const Record *r, u64 address, u64 size) {
         continue;
       Conflict c = conflict(t, &old, r);
       if (c.rule) {
-        report(t, c, &old, r, address, size);
+        report(t, c, &old, r, address, run_size(t, cell, end, address));
         if (!refresh(t, &young) || !refresh(t, &old)) /* the report found frames that had ended */
           continue;
       }
