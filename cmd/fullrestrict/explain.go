@@ -24,6 +24,16 @@ type explainCommand struct {
 	Output string   `short:"o" default:"-" placeholder:"OUT" help:"Write the report here."`
 	All    bool     `help:"Also list the loops that come out as with plain clang."`
 	Jobs   int      `short:"j" placeholder:"N" help:"Work on this many files at once (default: one for each processor)."`
+
+	clangFlags []string
+}
+
+// takeClangFlags keeps what follows "--" from the parser, which would take it for more files.
+func (c *explainCommand) takeClangFlags(argv []string) []string {
+	if i := slices.Index(argv, "--"); i > 1 && argv[1] == "explain" {
+		argv, c.clangFlags = argv[:i], argv[i+1:]
+	}
+	return argv
 }
 
 func (*explainCommand) Help() string {
@@ -76,11 +86,7 @@ func (c *explainCommand) Run() error {
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
 
 func (c *explainCommand) commands() (commands []explain.Command, err error) {
-	files, flags := c.Files, []string(nil)
-	if i := slices.Index(os.Args, "--"); i >= 0 { // the parser runs the two together
-		flags = os.Args[i+1:]
-		files = files[:len(files)-len(flags)]
-	}
+	files, flags := c.Files, c.clangFlags
 	var database []explain.Command
 	if c.Build != "" {
 		if database, err = explain.Database(c.Build); err != nil {

@@ -53,7 +53,9 @@ func main() {
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
-	exit(kong.Parse(new(commands), kong.Name("fullrestrict"), kong.Description(description),
+	var all commands
+	os.Args = all.Explain.takeClangFlags(os.Args)
+	exit(kong.Parse(&all, kong.Name("fullrestrict"), kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true})).Run())
 }
 

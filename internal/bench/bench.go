@@ -28,6 +28,7 @@ var Sections = []Section{
 	{"compiling", "Compiling one file: wall-clock milliseconds", compiling},
 	{"programs", "Real programs: CPU seconds", programs},
 	{"sanitizers", "Sanitizers: multiples of plain clang", sanitizers},
+	{"explaining", "fullrestrict explain and -Wrestrict: CPU seconds", explaining},
 	{"reading", "fullrestrict opt: parse, verify and print, beside LLVM's opt -S", reading},
 	{"scaling", "fullrestrict opt --passes=default: the cost of ten times the input", scaling},
 }

@@ -115,7 +115,9 @@ func pin(f *ir.Func) {
 	}
 }
 
-func promises(parameter ir.Attrs) bool { return parameter.Has("noalias") && !parameter.Has("sret", "byval") }
+func promises(parameter ir.Attrs) bool {
+	return parameter.Has("noalias") && !parameter.Has("sret", "byval")
+}
 
 // frames returns the location of the second access, then those of the calls that lead to it.
 func (f finding) frames() (frames []*ir.Node) {

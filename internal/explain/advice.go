@@ -19,33 +19,49 @@ import (
 // A plan is what might free one loop.
 type plan struct {
 	HeldBack
-	pointers []*naming.Object
+	// pointers holds the fewest that should do, and all every plain one that is involved.
+	pointers, all []*naming.Object
+	// split holds the pointers through which the loop reaches data at unknown distances.
+	split []string
 }
 
 func (f *file) explainLoops(loops *sourceLoops, before, after *observation) error {
 	clang, ours := f.outcomes(loops, before), f.outcomes(loops, after)
 	plans := f.plans(loops)
-	tried, err := f.try(loops, plans)
-	if err != nil {
-		return err
-	}
 	for _, l := range loops.all {
 		l.Clang, l.Ours = *clang[l], *ours[l]
 		l.Gains, l.Losses = l.Ours.gainsOver(l.Clang), l.Ours.lossesFrom(l.Clang)
-		p := plans[l]
-		if p == nil {
-			continue
+	}
+	if err := f.try(loops, plans); err != nil {
+		return err
+	}
+	bolder := map[*Loop]*plan{}
+	for l, p := range plans {
+		if p.WouldGain == nil && l.Ours.suffers() && len(p.all) > len(p.pointers) {
+			bolder[l] = &plan{HeldBack: p.HeldBack, pointers: p.all}
 		}
-		if slices.ContainsFunc(p.pointers, f.qualifiable) {
-			p.WouldGain = tried[l].gainsOver(l.Ours)
+	}
+	if err := f.try(loops, bolder); err != nil {
+		return err
+	}
+	for l, p := range plans {
+		if bolder[l] != nil && bolder[l].WouldGain != nil {
+			p = bolder[l]
 		}
-		if p.WouldGain != nil || l.Ours.OverlapChecks > 0 || l.Ours.aliasing {
+		switch {
+		case p.Overlaps != nil && (p.WouldGain != nil || l.Ours.suffers()):
 			l.HeldBack = f.advise(p)
+		case l.Ours.OverlapChecks > 0:
+			l.HeldBack = &HeldBack{Overlaps: []string{"two parts of the data of " + enumerate(p.split)},
+				Advice: "if they never do, reach each part through a restrict local of its own"}
 		}
 	}
 	f.report.Loops = loops.all
 	return nil
 }
+
+// suffers reports whether LLVM itself has shown that aliasing costs the loop.
+func (o Outcome) suffers() bool { return o.OverlapChecks > 0 || o.aliasing }
 
 // plans returns a plan for each loop in which two objects may overlap.
 func (f *file) plans(loops *sourceLoops) map[*Loop]*plan {
@@ -53,7 +69,7 @@ func (f *file) plans(loops *sourceLoops) map[*Loop]*plan {
 	for _, s := range slices.Concat(f.actual, f.plain) {
 		for _, p := range s.pairs {
 			inner := p.inner()
-			if p.relation != MayAlias || inner == nil || p.x.loop != p.y.loop && p.x.loop.Parent != p.y.loop && p.y.loop.Parent != p.x.loop {
+			if p.relation != MayAlias && !p.unknownDistance || inner == nil || p.x.loop != p.y.loop && p.x.loop.Parent != p.y.loop && p.y.loop.Parent != p.x.loop {
 				continue
 			}
 			// Accesses in two loops of a nest meet in the outer one.
@@ -78,6 +94,10 @@ func (f *file) plans(loops *sourceLoops) map[*Loop]*plan {
 // parameter is enough for that, while members and globals must both be restrict.
 func (pl *plan) add(f *file, loops *sourceLoops, l *Loop, p *pair) {
 	x, y := p.x, p.y
+	if p.unknownDistance {
+		pl.split = union(pl.split, naming.Quote(x.pointer().Name))
+		return
+	}
 	if !x.Write {
 		x, y = y, x
 	}
@@ -87,12 +107,17 @@ func (pl *plan) add(f *file, loops *sourceLoops, l *Loop, p *pair) {
 	if p.obstacle != nil {
 		pl.Obstacles = addObstacle(pl.Obstacles, *p.obstacle)
 	}
-	lasting := func(x *site) *naming.Object { // a pointer that is declared in the loop, or in a callee, would promise too little
-		inside := x.Via != nil && isLocal(x.Via) && (loops.innermost(f.place(x.Via.Entry)) == l || x.Instr.Loc().Ref("inlinedAt") != loopStart(x.loop).Ref("inlinedAt"))
-		if x.Via != nil && x.origin != nil && (inside || p.obstacle != nil && p.obstacle.Kind == "repeats") {
-			return x.origin
+	// A pointer that is declared in the loop, or in a callee, would promise too little.
+	lasts := func(o *naming.Object) bool { return !isLocal(o) || loops.innermost(f.place(o.Entry)) != l }
+	lasting := func(x *site) *naming.Object {
+		inlined := x.Instr.Loc().Ref("inlinedAt") != loopStart(x.loop).Ref("inlinedAt")
+		switch {
+		case lasts(x.Via) && !(inlined && isLocal(x.Via)):
+			return x.Via
+		case x.outer != nil && lasts(x.outer):
+			return x.outer
 		}
-		return x.Via
+		return cmp.Or(x.origin, x.Via)
 	}
 	px, py := lasting(x), lasting(y)
 	same := func(o *naming.Object) func(*naming.Object) bool {
@@ -102,6 +127,11 @@ func (pl *plan) add(f *file, loops *sourceLoops, l *Loop, p *pair) {
 	choose := func(o *naming.Object) {
 		if o != nil && !o.Restrict && !chosen(o) {
 			pl.pointers = append(pl.pointers, o)
+		}
+	}
+	for _, o := range []*naming.Object{px, py} {
+		if o != nil && !o.Restrict && f.qualifiable(o) && !slices.ContainsFunc(pl.all, same(o)) {
+			pl.all = append(pl.all, o)
 		}
 	}
 	holds := func(holder, member *naming.Object) bool {
@@ -132,8 +162,8 @@ func (f *file) qualifiable(o *naming.Object) bool {
 	return o.Whole && o.Entry != nil && o.Entry.Module() == f.names.Module && f.isUsers(f.place(o.Entry))
 }
 
-// try returns the outcomes with every plan carried out, or nil if there is nothing to try.
-func (f *file) try(loops *sourceLoops, plans map[*Loop]*plan) (map[*Loop]*Outcome, error) {
+// try carries out all the plans at once, and notes in each what its loop gained.
+func (f *file) try(loops *sourceLoops, plans map[*Loop]*plan) error {
 	entries := map[int]*ir.Node{} // by where they are in the text
 	for _, p := range plans {
 		for _, o := range p.pointers {
@@ -143,7 +173,7 @@ func (f *file) try(loops *sourceLoops, plans map[*Loop]*plan) (map[*Loop]*Outcom
 		}
 	}
 	if len(entries) == 0 {
-		return nil, nil
+		return nil
 	}
 	var text, added strings.Builder
 	copied := 0
@@ -161,31 +191,41 @@ func (f *file) try(loops *sourceLoops, plans map[*Loop]*plan) (map[*Loop]*Outcom
 	text.WriteString(f.text[copied:] + added.String())
 	out, _, err := compile.Transform(f.unit.Source(), []byte(text.String()), f.options)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	o, err := observeBuild(f.unit, out)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return f.outcomes(loops, o), nil
+	tried := f.outcomes(loops, o)
+	for l, p := range plans {
+		if slices.ContainsFunc(p.pointers, f.qualifiable) {
+			p.WouldGain = tried[l].gainsOver(l.Ours)
+		}
+	}
+	return nil
 }
 
 func (f *file) advise(p *plan) *HeldBack {
 	h := &p.HeldBack
 	h.Obstacles = worst(h.Obstacles)
-	var declare, copies, steps []string
+	var declare, copies, futile, steps []string
 	for _, o := range p.pointers {
-		need := Need{Name: o.Name}
-		if f.qualifiable(o) && h.WouldGain != nil {
-			name := o.Entry.Get("name").Str()
+		need, name := Need{Name: o.Name}, o.Entry.Get("name").Str()
+		switch {
+		case f.qualifiable(o) && h.WouldGain != nil:
 			need.Place, declare = f.sources.Find(f.place(o.Entry), name), union(declare, naming.Quote(name))
 			if !strings.HasSuffix(o.Name, name) { // it is reached through an accessor
 				need.Name += "." + name
 			}
-		} else {
+		case f.qualifiable(o) && isLocal(o):
+			futile = append(futile, naming.Quote(o.Name))
+		default:
 			copies = append(copies, naming.Quote(o.Name))
 		}
-		h.Needs = append(h.Needs, need)
+		if need.Place.Line == 0 || !slices.ContainsFunc(h.Needs, func(old Need) bool { return old.Place == need.Place }) {
+			h.Needs = append(h.Needs, need)
+		}
 	}
 	if declare != nil {
 		steps = append(steps, "declare "+enumerate(declare)+" restrict")
@@ -196,6 +236,8 @@ func (f *file) advise(p *plan) *HeldBack {
 	switch {
 	case h.WouldGain == nil && h.Obstacles != nil:
 		h.Advice = h.Obstacles[0].Advice
+	case futile != nil && steps == nil:
+		h.Advice = "restrict on " + enumerate(futile) + " was tried, and is not enough: move the loop into a function whose pointer parameters are all restrict"
 	default:
 		h.Advice = "if they never overlap, " + cmp.Or(strings.Join(steps, ", and "), "reach each through a restrict local that is declared before the loop")
 	}

@@ -99,7 +99,7 @@ func (r *Report) HTML() ([]byte, error) {
 	for _, f := range p.Files {
 		f.layOut(r.sources.Lines(f.Name), tokens)
 	}
-	t, err := template.New("page").Funcs(template.FuncMap{"anchor": p.anchor}).Parse(pageTemplate)
+	t, err := template.New("page").Funcs(template.FuncMap{"anchor": p.anchor, "words": words}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}
@@ -118,6 +118,14 @@ func (p *page) file(name string) *pageFile {
 
 func (p *page) anchor(at diagnostic.Place) string {
 	return fmt.Sprintf("f%d-%d", p.file(at.File).ID, at.Line)
+}
+
+// words splits a message into prose and the names that it quotes.
+func words(message string) (tokens []token) {
+	for i, part := range strings.Split(message, "'") {
+		tokens = append(tokens, token{[]string{"", "name"}[i%2], part})
+	}
+	return tokens
 }
 
 func (f *pageFile) want(from, to int) {

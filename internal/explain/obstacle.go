@@ -33,8 +33,11 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 		own, other = other, own
 	}
 	name, plain := naming.Quote(own.pointer().Name), naming.Quote(other.pointer().Name)
-	if d := s.pointers[o]; d != nil && d.Kind != "member" && o.Decl != nil {
+	if d := s.pointers[o]; d != nil && s.declarationOf(own.Via, own.Instr) != d {
 		name = naming.Quote(d.Name)
+	}
+	if p.answer.Reason == alias.Source && other.origin != nil {
+		plain = naming.Quote(other.origin.Name)
 	}
 	obstacle := func(kind, message string, at *site, blame, advice string) *Obstacle {
 		if at == nil || at.place.Line == 0 {
@@ -51,7 +54,7 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 		switch {
 		case !s.inLoop[o]:
 			return obstacle("repeats", fmt.Sprintf("%s may be inlined into a loop, and LLVM cannot be told of a promise that lasts one iteration", naming.Quote(naming.Function(s.fn))),
-				own, name+" is used here, with no loop of its own", "move the caller's loop into this function, or declare the restrict pointers before that loop")
+				own, name+" is used here, with no loop of its own", "move the loop from the caller into this function, or declare the restrict pointers before that loop")
 		case o.Decl == nil:
 			return obstacle("repeats", name+" may be another pointer in each iteration, so its promise lasts only one",
 				own, name+" is read anew here", "if the data never overlaps, reach it from one restrict pointer that is declared before the loop")
@@ -85,8 +88,8 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 		}
 		return obstacle("reassigned", name+" may be assigned between the accesses, which ends its promise", p.blame, blame, copyIt)
 	case alias.PlainPointer:
-		return obstacle("plain-pointer", fmt.Sprintf("%s is declared outside the function, so it promises nothing about the plain pointer %s", name, plain),
-			other, plain+" is used here", fmt.Sprintf("declare %s restrict too, or %s", plain, copyIt))
+		return obstacle("plain-pointer", fmt.Sprintf("%s is not a local, so it promises nothing about the plain pointer %s", name, plain),
+			other, plain+" is used here", copyIt+"; or declare the other pointers restrict too")
 	case alias.Unassigned:
 		return obstacle("unassigned", fmt.Sprintf("%s may be accessed before %s has its value", naming.Quote(other.Name), name),
 			other, "this access may come first", fmt.Sprintf("give %s its value in its declaration", name))
@@ -98,6 +101,15 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 			other, plain+" is used here", fmt.Sprintf("copy %s into a restrict local once it has its value", plain))
 	}
 	return nil
+}
+
+func passedOnObstacle(call *site) Obstacle {
+	o := Obstacle{Kind: "passed-on", Message: "it is only passed on, to " + call.calleeName()}
+	if !call.settled {
+		o.Blame = diagnostic.Note{Place: call.place, Message: "the promise does not reach into this call"}
+		o.Advice = "declare restrict on the parameter of the function that is called"
+	}
+	return o
 }
 
 func opaqueObstacle(x *site) Obstacle {

@@ -85,18 +85,27 @@ func observeBuild(unit *driver.Unit, text []byte) (*observation, error) {
 	return o, err
 }
 
-// checkedLoops finds the overlap checks, which no remark mentions, by the name that the vectoriser gives their block.
+// checkNames holds how the vectoriser names the block and the results of its overlap checks.
+var checkNames = []string{"vector.memcheck", "found.conflict", "diff.check", "conflict.rdx"}
+
+func namesCheck(text string) bool {
+	return slices.ContainsFunc(checkNames, func(name string) bool { return strings.Contains(text, name) })
+}
+
+// isCheck reports whether a condition is, or is combined from, an overlap check.
+func isCheck(v *ir.Value, depth int) bool {
+	combines := depth > 0 && v.Type == ir.I1 && v.Op.IsPure() && v.Op != ir.OpPhi
+	return namesCheck(v.Name) || combines && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return isCheck(arg, depth-1) })
+}
+
+// checkedLoops finds the overlap checks, which no remark mentions, in the optimised IR.
 func checkedLoops(optimised []byte) (starts []ir.Location, err error) {
-	const name = "vector.memcheck"
-	if !bytes.Contains(optimised, []byte(name)) {
-		return nil, nil
-	}
 	m, err := ir.Parse("LLVM's output", optimised)
 	if err != nil {
 		return nil, err
 	}
 	for _, fn := range m.Funcs {
-		if !strings.Contains(fn.Source(), name) {
+		if !namesCheck(fn.Source()) {
 			continue
 		}
 		if err := fn.Load(); err != nil {
@@ -104,8 +113,8 @@ func checkedLoops(optimised []byte) (starts []ir.Location, err error) {
 		}
 		var own []ir.Location
 		for _, b := range fn.Blocks {
-			if strings.HasPrefix(b.Name, name) {
-				own = union(own, b.Last().Loc().Location())
+			if v := b.Last(); v.Op == ir.OpBr && len(v.Args) > 0 && (namesCheck(b.Name) || isCheck(v.Args[0], 4)) {
+				own = union(own, v.Loc().Location())
 			}
 		}
 		starts = append(starts, own...)

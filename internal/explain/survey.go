@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"fullrestrict/alias"
 	"fullrestrict/internal/diagnostic"
@@ -54,6 +55,8 @@ type site struct {
 	loopPlace diagnostic.Place
 	root      *ir.Value      // what its address is an offset from
 	origin    *naming.Object // the root, if that is a pointer with a name
+	outer     *naming.Object // the variable that holds its pointer in the function that the loop is written in
+	settled   bool           // the call's parameter needs no restrict, or has it
 	callee    string         // of a call
 }
 
@@ -64,8 +67,10 @@ type pair struct {
 	answer   alias.Answer
 	// attribute is set if a noalias parameter, which clang honours, keeps them apart.
 	attribute bool
-	blame     *site
-	obstacle  *Obstacle // if a restrict pointer fell short
+	// unknownDistance is set if they are offsets from one pointer that may or may not overlap.
+	unknownDistance bool
+	blame           *site
+	obstacle        *Obstacle // if a restrict pointer fell short
 }
 
 // inner returns the site in the deeper loop, or nil unless one's loop is in the other's.
@@ -163,6 +168,9 @@ func (s *survey) findSites() {
 				if x.origin = s.names.Pointer(s.fn, x.root); x.Name == "" && x.origin != nil {
 					x.Name, x.Via = "*"+x.origin.Name, x.origin
 				}
+				if x.loop != nil {
+					x.outer = s.names.Variable(alias.Base(access.Addr), loopStart(x.loop).Ref("inlinedAt"))
+				}
 				for l := x.loop; l != nil; l = l.Parent {
 					s.around[x.place] = union(s.around[x.place], s.place(loopStart(l)))
 				}
@@ -194,6 +202,9 @@ func (s *survey) siteOf(v *ir.Value) *site {
 	}
 	if callee := v.CalledFunc(); callee != nil {
 		x.callee = naming.Function(callee)
+		if name, intrinsic := strings.CutPrefix(x.callee, "llvm."); intrinsic {
+			x.callee, _, _ = strings.Cut(name, ".")
+		}
 	}
 	return x
 }
@@ -201,10 +212,16 @@ func (s *survey) siteOf(v *ir.Value) *site {
 // notePassed records the restrict pointers that a call is given.
 func (s *survey) notePassed(v *ir.Value) {
 	for i := 0; v.Op.IsCall() && i < len(v.CallArgs()); i++ {
-		if guard := v.Args[i]; guard.Intrinsic() == ir.ArgGuard {
-			if d := s.pointers[s.a.ObjectOf(guard.Args[1].StripCasts())]; d != nil && s.passed[d] == nil {
-				s.passed[d] = s.siteOf(v)
+		for at := v.Args[i]; at.Intrinsic() == ir.ArgGuard || at.IsRestrict(); {
+			if at.Intrinsic() == ir.ArgGuard {
+				at = at.Args[1].StripCasts()
+				continue
 			}
+			if d := s.pointers[s.a.ObjectOf(at)]; d != nil && s.passed[d] == nil {
+				s.passed[d] = s.siteOf(v)
+				s.passed[d].settled = v.IsIntrinsic() || s.fn.Module.ArgAttrs(v, i).Has("noalias")
+			}
+			at = at.Args[0].StripCasts()
 		}
 	}
 }
@@ -238,7 +255,7 @@ func rootOf(addr *ir.Value) *ir.Value {
 
 func (s *survey) compare(x, y *site) *pair {
 	p := &pair{x: x, y: y, answer: s.a.Separate(x.profile, y.profile, nil)}
-	sameRoot := x.root == y.root || x.origin != nil && y.origin != nil && x.origin.Name == y.origin.Name && x.origin.Entry == y.origin.Entry
+	sameRoot := x.root == y.root || x.root.Op == ir.OpLoad && x.origin != nil && y.origin != nil && x.origin.Name == y.origin.Name && x.origin.Entry == y.origin.Entry
 	unaided := s.a.ByAddress(x.Access, y.Access)
 	promised := func(x *site) bool { return x.root.Op == ir.OpParam && s.hasAttribute(x.root) }
 	p.attribute = unaided == alias.NoAlias && !sameRoot && (promised(x) || promised(y)) && !alias.TypesDiffer(x.Instr, y.Instr) &&
@@ -249,7 +266,8 @@ func (s *survey) compare(x, y *site) *pair {
 	case p.answer.Result == alias.NoAlias || p.attribute:
 		p.relation = Apart
 	case p.answer.Reason == alias.SamePointer, sameRoot && p.answer.Reason < alias.EarlierBlock:
-		p.relation = Same
+		_, known := s.a.Distance(x.Addr, y.Addr)
+		p.relation, p.unknownDistance = Same, !known
 	default:
 		p.relation = MayAlias
 	}

@@ -74,7 +74,7 @@ func (d *Declaration) diagnostic() diagnostic.Diagnostic {
 		out.Notes = append(out.Notes, diagnostic.Note{Place: d.Place, Message: d.benefit()})
 	}
 	for i, o := range d.Obstacles {
-		if i > 0 {
+		if i > 0 && o.Kind != d.Obstacles[0].Kind {
 			o.Blame.Message = "also, " + o.Message
 		}
 		if o.Blame.Message != "" {
@@ -91,7 +91,7 @@ func (l *Loop) heldBack(name string) diagnostic.Diagnostic {
 	h := l.HeldBack
 	overlaps := h.Overlaps[0] + " may overlap"
 	if more := len(h.Overlaps) - 1; more > 0 {
-		overlaps += ", and " + count(more, "more pair")
+		overlaps += " (and " + count(more, "more pair") + ")"
 	}
 	out := ruleHeldBack.at(l.Place, name+" is held back by aliasing: "+overlaps)
 	out.Notes, out.Help = []diagnostic.Note{{Place: l.Place, Message: "it is " + l.Ours.String()}}, []string{h.Advice}
@@ -101,7 +101,7 @@ func (l *Loop) heldBack(name string) diagnostic.Diagnostic {
 		}
 	}
 	if h.WouldGain != nil {
-		out.Help[0] += "; tried, that gives: " + strings.Join(h.WouldGain, ", ")
+		out.Help[0] += ". In a trial build that gave: " + strings.Join(h.WouldGain, ", ")
 	} else if h.Obstacles != nil {
 		out.Notes = append(out.Notes, diagnostic.Note{Place: h.Obstacles[0].Blame.Place, Message: h.Obstacles[0].Message})
 	}

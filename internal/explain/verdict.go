@@ -152,7 +152,10 @@ func (s *survey) weigh() {
 	accessed := map[*Declaration]*site{}
 	for _, x := range s.sites {
 		for _, d := range s.basedOn(x) {
-			if accessed[d] = x; x.loop != nil {
+			if !x.Instr.Op.IsCall() {
+				accessed[d] = x
+			}
+			if x.loop != nil {
 				looped[d] = append(looped[d], x)
 			}
 		}
@@ -161,9 +164,7 @@ func (s *survey) weigh() {
 		if call := s.passed[d]; accessed[d] != nil {
 			d.rest(alone, Obstacle{Kind: "nothing-to-separate", Message: "there is no other access in its scope to keep it apart from, or all are reads"})
 		} else if call != nil {
-			d.rest(passedOn, Obstacle{Kind: "passed-on", Message: "it is only passed on, to " + call.calleeName(),
-				Blame:  diagnostic.Note{Place: call.place, Message: "the promise does not reach into this call"},
-				Advice: "declare restrict on the parameter of " + call.calleeName()})
+			d.rest(passedOn, passedOnObstacle(call))
 		}
 	}
 	for _, p := range s.pairs {
@@ -216,7 +217,7 @@ func (s *survey) basedOn(x *site) (list []*Declaration) {
 
 func (x *site) calleeName() string {
 	if x.callee == "" {
-		return "an unknown function"
+		return "a function pointer"
 	}
 	return naming.Quote(x.callee)
 }

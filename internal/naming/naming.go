@@ -101,6 +101,19 @@ func (n *Namer) Pointer(f *ir.Func, v *ir.Value) *Object {
 	return nil
 }
 
+// Variable returns the pointer variable that holds a value in one inlined frame, or nil. A nil frame is the function's own.
+func (n *Namer) Variable(v *ir.Value, frame *ir.Node) *Object {
+	for _, u := range slices.Backward(v.Uses()) {
+		if record := u.User; record.Op == ir.OpDebug && record.Text == "value" && record.Loc().Ref("inlinedAt") == frame {
+			entry := n.Module.NodeAt(int(record.Args[1].Node.Pos()))
+			if strings.HasSuffix(kindOf(entry), "pointer_type") && entry.Get("line").Int() > 0 {
+				return &Object{Name: entry.Get("name").Str(), Entry: entry, Whole: true, Restrict: annotate.DeclaresRestrict(entry)}
+			}
+		}
+	}
+	return nil
+}
+
 func named(o *Object) *Object {
 	if o.Name == "" {
 		return nil
@@ -169,7 +182,7 @@ func (n *Namer) object(f *ir.Func, addr *ir.Value, scalar bool) (o Object) {
 		}
 		if o.Name, o.Entry = o.Via.Name, o.Via.Entry; path.Indexed || base.Op.IsCall() {
 			o.Name += "[]"
-		} else if !o.Via.Whole || !isReference(o.Entry) {
+		} else if !o.Via.Whole || !strings.HasSuffix(kindOf(o.Entry), "reference_type") {
 			o.Name, separator = "*"+o.Name, "->"
 		}
 	}
@@ -187,15 +200,13 @@ func (n *Namer) object(f *ir.Func, addr *ir.Value, scalar bool) (o Object) {
 	return o
 }
 
-func isReference(entry *ir.Node) bool {
+// kindOf returns the tag of an entry's type, without typedefs and qualifiers.
+func kindOf(entry *ir.Node) string {
 	t := cmp.Or(entry.Ref("type"), entry.Ref("baseType"))
-	for t != nil && !strings.HasSuffix(t.Get("tag").Text, "pointer_type") {
-		if strings.HasSuffix(t.Get("tag").Text, "reference_type") {
-			return true
-		}
+	for slices.Contains([]string{"DW_TAG_typedef", "DW_TAG_const_type", "DW_TAG_volatile_type", "DW_TAG_restrict_type"}, t.Get("tag").Text) {
 		t = t.Ref("baseType")
 	}
-	return false
+	return t.Get("tag").Text
 }
 
 // Function returns a function's name as the source spells it, without parameters.

@@ -1,4 +1,4 @@
-// Each line that must get a warning says "want" and a pattern for it. No other line may get one.
+// For the marks, see filetest.Diagnostics.
 #include <string.h>
 
 void add(int *restrict sum, const int *restrict term) { *sum += *term; }

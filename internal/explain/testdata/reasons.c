@@ -1,6 +1,5 @@
-// Each line that must get a finding says so: "want", its rule, and a pattern for its whole text.
-// A note that blames a line is marked "blame".
-#include <setjmp.h>
+// For the marks, see filetest.Diagnostics.
+int setjmp(void *) __attribute__((returns_twice));
 
 struct image {
   unsigned char *restrict out; // want restrict-used: 'image::out' .*'m->size'.*'m->in\[\]'
@@ -27,7 +26,7 @@ void parameters(float *restrict to, // want restrict-used: 'from\[\]', as with p
 
 float *last, *input;
 void escapes(float *a, int n) {
-  float *restrict p = a; // want restrict-(unused|partly-used): 'p' escapes, so 'from' may be a copy of it.*help: read 'from'
+  float *restrict p = a; // want restrict-unused: 'p' escapes, so 'from' may be a copy of it.*help: read 'from'
   last = p;              // blame: 'p' escapes here
   float *from = *(float *volatile *)&input;
   for (int i = 0; i < n; i++) // want loop-held-back: 'p\[\]' and 'from\[\]' may overlap
@@ -51,13 +50,13 @@ void source(float *a, int half) {
 float *restrict sums; // want restrict-unused: promises nothing about the plain pointer 'from'
 void plain(float *from, // blame: 'from' would need restrict
            int n) {
-  for (int i = 0; i < n; i++) // want loop-held-back: declare 'from' restrict; tried, that gives: overlap checks gone
+  for (int i = 0; i < n; i++) // want loop-held-back: declare 'from' restrict. In a trial build that gave: overlap checks gone
     sums[i] += from[i];
 }
 
 void report(int);
-int *restrict left;  // want restrict-(unused|partly-used): may be assigned between.*call to 'report' may assign
-int *restrict right; // want restrict-(unused|partly-used): may be assigned between
+int *restrict left;  // want restrict-unused: may be assigned between.*call to 'report' may assign
+int *restrict right; // want restrict-unused: may be assigned between
 void reassigned(int n) {
   for (int i = 0; i < n; i++) {
     left[i] = 1;
@@ -75,7 +74,7 @@ void opaque(int *a, int n) {
 }
 
 void repeats(float *a, float *b, int n) {
-  for (int i = 0; i < n; i++) {  // want loop-held-back: declare 'a' restrict; tried
+  for (int i = 0; i < n; i++) {  // want loop-held-back: declare 'a' restrict. In a trial
     float *restrict one = a + i; // want restrict-unused: declared anew in each iteration
     *one += b[i];
   }
@@ -105,7 +104,7 @@ union either {
 };
 void in_union(union either *u, int *b) { *u->narrow = *b; }
 
-jmp_buf again;
+long again[32];
 int jumps(int *a, int *b) {
   int *restrict p = a; // want restrict-unused: 'jumps' calls setjmp
   if (setjmp(again))
@@ -132,11 +131,30 @@ struct buffer {
   int size;
 };
 void clear(struct buffer *b) {
-  for (int i = 0; i < b->size; i++) // want loop-held-back: 'b->bytes\[\]' and 'b->size'.*declare 'bytes' restrict; tried, that gives: vectorised
+  for (int i = 0; i < b->size; i++) // want loop-held-back: 'b->bytes\[\]' and 'b->size'.*declare 'bytes' restrict. In a trial build that gave: vectorised
     b->bytes[i] ^= 1;
 }
 
 void recurrence(float *a, int n) {
   for (int i = 1; i < n; i++)
     a[i] *= a[i - 1];
+}
+
+static void split(int value, int *high, int *low) { *high = value >> 8, *low = value & 255; }
+int *allocate(int);
+void inlined(int n) {
+  int *upper = allocate(n); // blame: 'upper' would need restrict
+  int *lower = allocate(n);
+  for (int i = 0; i < n; i++) // want loop-held-back: declare 'upper'.* restrict. In a trial build that gave: overlap checks gone
+    split(i, upper + i, lower + i);
+}
+
+void copied(char *a, char *b) {
+  char *restrict to = a; // want restrict-idle: only passed on, to 'memcpy'
+  __builtin_memcpy(to, b, 100);
+}
+
+void one_array(float *a, int half) {
+  for (int i = 0; i < 1000; i++) // want loop-held-back: two parts of the data of 'a'
+    a[half + i] += a[i];
 }

@@ -29,7 +29,7 @@ struct Mixer {
   void halve();
 };
 void Mixer::halve() {
-  for (int i = 0; i < count; i++) // want loop-held-back: 'audio::Mixer::halve'.*declare 'first' restrict; tried, that gives: vectorised
+  for (int i = 0; i < count; i++) // want loop-held-back: 'audio::Mixer::halve'.*declare 'first' restrict. In a trial build that gave: vectorised
     samples[i] >>= 1;
 }
 } // namespace audio
