@@ -53,7 +53,7 @@ func (c *Calls) summary(call *ir.Value) *summary {
 			if s := c.body(f); !s.opaque {
 				return s
 			}
-		} else if s := libraryFunction(f.Name); s != nil && !f.Defined() && !attrs.Has("nobuiltin", `"no-builtins"`, `"no-builtin-`+f.Name+`"`) {
+		} else if s := libraryFunction(f); s != nil && !f.Defined() && !attrs.Has("nobuiltin", `"no-builtins"`, `"no-builtin-`+f.Name+`"`) {
 			if s.globals == nil || !touchesNothing(attrs) {
 				return s
 			}
@@ -107,7 +107,11 @@ var mathFunctions = strings.Fields(`acos acosh asin asinh atan atan2 atanh cbrt 
 	nextafter pow remainder rint round scalbn sin sinh sqrt tan tanh tgamma trunc`)
 
 // libraryFunction returns the summary of a function of the C library that cannot synchronise, or nil.
-func libraryFunction(name string) *summary {
+func libraryFunction(f *ir.Func) *summary {
+	name, params := f.Name, f.Elem.Fields
+	if len(params) == 0 || f.Elem.Variadic || f.Result() == ir.Void {
+		return nil // a program's own function of the same name
+	}
 	switch name {
 	case "strlen", "strnlen", "strcmp", "strncmp", "memcmp", "bcmp":
 		return &summary{rest: reads}
@@ -115,6 +119,9 @@ func libraryFunction(name string) *summary {
 		return &summary{params: []usage{writes | captures}, rest: reads}
 	case "memchr", "strchr", "strrchr":
 		return &summary{rest: reads | captures}
+	}
+	if params[0].Kind != ir.KindFloat || slices.ContainsFunc(params, (*ir.Type).HoldsPointer) {
+		return nil
 	}
 	if slices.Contains(mathFunctions, name) || strings.ContainsAny(name[len(name)-1:], "fl") && slices.Contains(mathFunctions, name[:len(name)-1]) {
 		return &summary{globals: []globalUse{{nil, writes}}}

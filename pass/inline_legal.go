@@ -130,7 +130,7 @@ func (u *unit) callable(call *ir.Value) bool {
 	if callee.Is("available_externally") && !callee.Attributes().Has("alwaysinline") && !strings.HasPrefix(callee.Name, "_Z") {
 		return false
 	}
-	if callee.Subprogram() != nil && call.Loc() == nil || convention(m, call.Call.Prefix) != convention(m, callee.Prefix) {
+	if (callee.Subprogram() != nil || f.Subprogram() != nil) && call.Loc() == nil || convention(m, call.Call.Prefix) != convention(m, callee.Prefix) {
 		return false
 	}
 	for i, param := range callee.Params {

@@ -52,6 +52,10 @@ func parameters(u *unit, f *ir.Func) {
 			continue
 		}
 		decl := parameterDecl(param)
+		if u.NoNoaliasArguments && (decl != nil || param.Unused()) {
+			dropNoalias(f, i)
+			u.kept[f] = true
+		}
 		if decl == nil {
 			continue
 		}
@@ -64,8 +68,7 @@ func parameters(u *unit, f *ir.Func) {
 		})
 		if !assigned && decl.Args[0].IsConst() {
 			decl.Meta.Set(ir.MetaParameter, u.m.Tuple())
-		}
-		if decl.Meta.Get(ir.MetaParameter) == nil || u.NoNoaliasArguments {
+		} else {
 			dropNoalias(f, i)
 			u.kept[f] = true
 		}

@@ -3,7 +3,6 @@ package compile
 import (
 	"fmt"
 
-	"fullrestrict/internal/annotate"
 	"fullrestrict/ir"
 	"fullrestrict/pass"
 )
@@ -21,12 +20,13 @@ func Transform(name string, text []byte, opts Options) (out []byte, changed bool
 	if err != nil {
 		return nil, false, err
 	}
+	names := []string{pass.Default}
 	if opts.Dialect {
-		_, err = annotate.Module(m, annotate.Options{Types: opts.Types})
-		changed = true
-	} else {
-		changed, err = pass.Run(m, []string{pass.Default}, opts.Passes())
+		if names = []string{"annotate"}; opts.NoNoaliasArguments {
+			names = append(names, "parameters")
+		}
 	}
+	changed, err = pass.Run(m, names, opts.Passes())
 	if err != nil || !changed {
 		return text, false, err
 	}
