@@ -102,7 +102,7 @@ func (n *numbering) of(v *ir.Value) number {
 		if e.generation, anchor, args = since, since, args[:1]; v.Type.IsPointer() {
 			e.typ = nil
 		}
-	case v.Op == ir.OpGEP, isThreadLocal(v), v.Op.IsCall() && n == n.a.alike:
+	case v.Op == ir.OpGEP, isThreadLocal(v), v.Op.IsCall() && n == n.a.alike && !n.a.mayAllocate(v):
 	default:
 		return num
 	}
@@ -116,6 +116,11 @@ func (n *numbering) of(v *ir.Value) number {
 	num = number{n.table[e], anchor}
 	n.numbers[v] = num
 	return num
+}
+
+// mayAllocate reports whether a call looks more like xmalloc(n) than like a getter.
+func (a *Analysis) mayAllocate(call *ir.Value) bool {
+	return a.Effects(call).Clobbers && slices.ContainsFunc(call.CallArgs(), func(arg *ir.Value) bool { return arg.Type.Kind == ir.KindInt })
 }
 
 // A form is an address as a base, plus a constant, plus multiples of integers.

@@ -15,6 +15,8 @@ const (
 	// MetaRecord, on a restrict intrinsic, says that the pointer's target is a
 	// struct, and so may be a struct member of the pointer's holder.
 	MetaRecord = "noalias.record"
+	// MetaLayout, on a decl, says where the variable has restrict pointers, as a copy guard's integers do.
+	MetaLayout = "noalias.layout"
 	// MetaParameter, on a decl, says that it stands for a noalias parameter,
 	// whose promise stock LLVM trusts too.
 	MetaParameter = "noalias.parameter"

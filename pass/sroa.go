@@ -28,8 +28,8 @@ import (
 const maxRounds = 8
 
 func sroa(u *unit, f *ir.Func) {
-	connectDecl(f)
 	for range maxRounds { // promoting a pointer may free the variable that it pointed to
+		connectDecl(f)
 		p := newPromotion(pruneBlocks(f))
 		var allocas []*ir.Value
 		for v := range f.Entry().Instrs() {
@@ -96,7 +96,7 @@ func (sp splitter) declare() {
 		for _, s := range sp.slots {
 			named := r.instr.IsRestrict() && s.offset == r.offset
 			copied := !r.instr.IsRestrict() && s.restrict == nil && s.offset >= r.offset && guards(r.instr, sp.typeOf(part{offset: r.offset, size: sp.size}), s.offset-r.offset)
-			if (named || copied) && s.typ.IsPointer() && len(sp.decls) > 0 {
+			if (named || copied) && s.typ.IsPointer() && len(sp.decls) > 0 && declares(sp.decls[0], s.offset) {
 				s.restrict = r.instr
 			}
 		}
@@ -106,6 +106,7 @@ func (sp splitter) declare() {
 			old := sp.decls[0]
 			s.decl = ir.Before(old).NoAliasDecl(sp.m.Zero(sp.m.PointerTo(s.typ)), old.ObjID()+s.offset, old.Scope())
 			s.decl.Meta = append(ir.Attachments(nil), old.Meta...)
+			s.decl.Meta.Set(ir.MetaLayout, nil)
 		}
 	}
 }

@@ -211,3 +211,12 @@ declare i64 @strlen(ptr)
 !3 = distinct !{!3, !"f"}
 !4 = distinct !{!4, !3, !"f: p"}
 !5 = distinct !{!5, !3, !"f: q"}
+
+; A program's own log is not the one in <math.h>.
+define void @named_like_a_library_function(ptr %p) {
+  store i32 0, ptr %p ; this
+  %n = call i32 @log(ptr %p) ; ModRef
+  ret void
+}
+
+declare i32 @log(ptr)

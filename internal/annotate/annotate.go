@@ -208,6 +208,9 @@ func (a *annotator) declare(e *extents, uses []use) {
 		}
 		scope := a.newScope(v.Entry.Get("name").Str())
 		v.Decl = at.NoAliasDecl(v.Storage, 0, scope)
+		if t := a.places[v.Storage].typ; t.innermost().kind == record {
+			v.Decl.Meta.Set(ir.MetaLayout, a.offsets(t))
+		}
 		a.describe(v.Decl, v.Entry)
 		e.add(v, scope)
 		return false
