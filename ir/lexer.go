@@ -3,6 +3,7 @@ package ir
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // A token is a kind of lexeme. Punctuation stands for itself.
@@ -124,7 +125,11 @@ func (l *lexer) next() {
 func (l *lexer) word(first byte) {
 	src, i := l.src, l.start
 	if !nameByte[first] && first != '+' {
-		l.fail("unexpected character " + strconv.Quote(src[i:i+1]))
+		if strings.HasPrefix(src, "\xFF\xFE") || strings.HasPrefix(src, "\xFE\xFF") {
+			l.fail("the file is in UTF-16: save it as UTF-8")
+		}
+		_, size := utf8.DecodeRuneInString(src[i:])
+		l.fail("unexpected character " + strconv.Quote(src[i:i+size]))
 	}
 	l.tok, l.end = tokWord, nameEnd(src, i+1)
 	if first == '-' || first == '+' || first >= '0' && first <= '9' {

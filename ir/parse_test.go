@@ -82,6 +82,8 @@ func TestFaultsInFunctions(t *testing.T) {
 func TestFaultsAtTopLevel(t *testing.T) {
 	for text, want := range map[string]string{
 		"\x7fELF\x02":                            `1:1: unexpected character "\x7f"`,
+		"\xFF\xFE;\x00":                          `1:1: the file is in UTF-16: save it as UTF-8`,
+		"declare\u00A0void @f()":                 `1:8: unexpected character "\u00a0"`,
 		"int main() {}":                          `1:1: expected a definition or a declaration, found "int"`,
 		"\r\n\r\n@g = global i32":                `3:16: expected a value of type i32, found the end of the file`,
 		"define void @f() {\n  ret void\n":       `1:18: this { is not closed`,

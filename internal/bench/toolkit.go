@@ -25,7 +25,7 @@ func reading(b *Bench) error {
 		return err
 	}
 	eigen := []string{"-std=c++17", "-I/usr/include/eigen3", filepath.Join(b.Root, "testdata", "programs", "heat.cpp")}
-	rows := [][]string{{"", "MB", "seconds", "opt", "speed-up", "peak MB", "opt"}}
+	rows := [][]string{{"", "MB", "CPU seconds", "opt", "speed-up", "peak MB", "opt"}}
 	for _, module := range []struct {
 		name string
 		args []string
@@ -45,7 +45,7 @@ func reading(b *Bench) error {
 		times, err := b.Best(len(commands), func(i int) (float64, error) {
 			out, err := harness.Command{Dir: b.Scratch, Args: append(commands[i], "in.ll", "-o", "out.ll")}.Succeed()
 			peaks[i] = max(peaks[i], out.PeakBytes)
-			return out.Wall.Seconds(), err
+			return out.CPU.Seconds(), err
 		})
 		if err != nil {
 			return err

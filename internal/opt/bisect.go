@@ -19,7 +19,7 @@ func (j Job) Bisect(m *ir.Module, good func(text []byte) (bool, error)) (string,
 			ok, err = good(r.Text)
 		}
 		if err == nil {
-			fmt.Fprintf(j.Log, "bisect: with %d facts it is %s\n", r.Facts, map[bool]string{true: "good", false: "bad"}[ok])
+			fmt.Fprintf(j.Log, "bisect: --max-facts=%d is %s\n", r.Facts, map[bool]string{true: "good", false: "bad"}[ok])
 		}
 		return r, ok, err
 	}
