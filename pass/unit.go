@@ -30,10 +30,13 @@ func newUnit(m *ir.Module, opts Options, selective bool) *unit {
 	return &unit{Options: opts, m: m, selective: selective, kept: map[*ir.Func]bool{}, repairs: map[*ir.Func]repair{}, calls: alias.NewCalls()}
 }
 
+// dialectWords show the dialect in a module that declares none of its intrinsics.
+var dialectWords = []string{"ptr_provenance", "noalias_sidechannel", "@llvm.noalias"}
+
 // start finds the functions to work on, before any is annotated.
 func (u *unit) start() error {
 	inDialect := slices.ContainsFunc(u.m.Globals, func(g *ir.Global) bool { return g.Intrinsic.IsDialect() }) ||
-		strings.Contains(u.m.Source(), "ptr_provenance") || strings.Contains(u.m.Source(), "@llvm.noalias") // these need no declaration
+		slices.ContainsFunc(dialectWords, func(word string) bool { return strings.Contains(u.m.Source(), word) })
 	for _, f := range u.m.Funcs {
 		u.kept[f] = f.Loaded() // it may differ from its text
 	}
