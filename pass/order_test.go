@@ -35,8 +35,8 @@ func TestAnyOrder(t *testing.T) {
 			t.Parallel()
 			r := rand.New(rand.NewPCG(*orderSeed, uint64(i)))
 			c, order := clangs[r.IntN(len(clangs))], []string{"annotate"}
-			if p.Folder == "parameters" { // LLVM gets these wrong, and the repair knows a parameter only by its assignment
-				order = append(order, "sroa")
+			if p.Folder == "parameters" { // clang's noalias is wrong in these, and other passes take it at its word
+				order = append(order, "sroa", "parameters")
 			}
 			for range 2 + r.IntN(5) {
 				order = append(order, steps[r.IntN(len(steps))])
