@@ -11,7 +11,7 @@ import (
 // work under every other compiler:
 //
 //   - a block touches memory before its restrict pointer is assigned;
-//   - a pointer in an unknown scope is assigned, as in double buffering (see version.go);
+//   - a pointer in memory is assigned, as in double buffering (see version.go);
 //   - the pointer that a restrict pointer was made from stays in use;
 //   - another thread writes the memory while a call waits for it.
 
@@ -35,7 +35,7 @@ func (a *Analysis) whyNotInForce(o *Object, v *ir.Value) Answer {
 	switch {
 	case !v.Lists(o.Scope):
 		return may(OutOfScope, o)
-	case o.Decl != nil:
+	case o.InRegister():
 		return may(Unassigned, o)
 	}
 	answer := may(Reassigned, o)
@@ -52,29 +52,28 @@ func (a *Analysis) whyNotInForce(o *Object, v *ir.Value) Answer {
 	return answer
 }
 
-// vouches reports whether p, in an unknown scope, may count on another pointer
-// being a different restrict object. A declared one may have been stored in p
-// since the function began, and then its own promise has the last word.
+// vouches reports whether p may count on another pointer being a different
+// restrict object, though either may have been made from the other unseen. In
+// memory, both keep their values for as long as they are in force. One in a
+// register has no such bound, so p must have had its value before that one began.
 func (a *Analysis) vouches(p, other *Object) bool {
-	return p.Decl != nil || other.Decl == nil || p.version == Point{Block: a.Func.Entry()}
+	if p.InRegister() || other.InRegister() {
+		return p.Decl == nil && p.version == Point{Block: a.Func.Entry()}
+	}
+	return true
 }
 
-// assignments lists where a declared pointer gets its values.
-type assignments struct {
-	sure     []*ir.Value // after each of these it has one
-	possible []*ir.Value // each of these may give it one that is then used
-	always   bool        // it has one from the start
-}
-
-// assigned reports whether a declared pointer has had its first assignment at
-// an instruction, or else will have none in this execution of its block.
+// assigned reports whether a declared pointer has, at an instruction, the value
+// that it is used with. In a register, that is once it has had its first
+// assignment, or if it will have none in this execution of its block.
 func (a *Analysis) assigned(o *Object, v *ir.Value) bool {
-	as := a.assignmentsOf(o)
-	has := as.always || slices.ContainsFunc(as.sure, func(at *ir.Value) bool { return a.Precedes(o.Start, at) && a.CFG.Precedes(at, v) })
-	if has && (o.IsParameter() || !a.mayInitialise(v)) {
+	if !o.InRegister() {
+		return o.cell != nil && a.version(o.cell, v) == o.version
+	}
+	if o.IsParameter() || slices.ContainsFunc(o.Intrinsics, func(at *ir.Value) bool { return a.CFG.Precedes(at, v) }) && !a.mayInitialise(v) {
 		return true
 	}
-	return !slices.ContainsFunc(as.possible, func(at *ir.Value) bool { return at == v || a.mayReach(v, at, o.Start) })
+	return !slices.ContainsFunc(o.Intrinsics, func(at *ir.Value) bool { return at == v || a.mayReach(v, at, o.Start) })
 }
 
 // mayInitialise reports whether an instruction writes a new object whose address gets
@@ -82,58 +81,6 @@ func (a *Analysis) assigned(o *Object, v *ir.Value) bool {
 func (a *Analysis) mayInitialise(v *ir.Value) bool {
 	return slices.ContainsFunc(a.Effects(v).Accesses, func(x Access) bool {
 		return x.Write && x.Addr != nil && a.isFresh(strip(x.Addr)) && a.captured(strip(x.Addr))
-	})
-}
-
-// Assignments returns the instructions that may give a declared pointer a value that is then used.
-func (a *Analysis) Assignments(o *Object) []*ir.Value { return a.assignmentsOf(o).possible }
-
-func (a *Analysis) assignmentsOf(o *Object) *assignments {
-	if o.assignments == nil {
-		o.assignments = a.findAssignments(o)
-	}
-	return o.assignments
-}
-
-func (a *Analysis) findAssignments(o *Object) *assignments {
-	storage := Base(o.read.Addr)
-	if o.InRegister() || !a.isStackSlot(storage) {
-		return &assignments{sure: o.Intrinsics, possible: o.Intrinsics, always: o.IsParameter()}
-	}
-	as := &assignments{always: storage.Op == ir.OpParam}
-	if len(a.pure.form(o.read.Addr).terms) == 0 {
-		as.sure = slices.Clone(o.Intrinsics)
-	}
-	for _, w := range a.writers {
-		if !w.Lists(o.Scope) || !a.mayAssign(w, o, storage) {
-			continue
-		}
-		if a.initialises(w, o, storage) {
-			as.sure = append(as.sure, w)
-		}
-		if slices.ContainsFunc(o.Intrinsics, func(read *ir.Value) bool { return a.mayReach(w, read, o.Start) }) {
-			as.possible = append(as.possible, w)
-		}
-	}
-	return as
-}
-
-func (a *Analysis) mayAssign(w *ir.Value, o *Object, storage *ir.Value) bool {
-	if a.Effects(w).Clobbers {
-		return !a.outOfReach(w, o.read)
-	}
-	bytes := w.Op == ir.OpStore && !w.AccessType().HoldsPointer() && Base(w.Addr()) != storage
-	return !bytes && a.mayChange(a.pure, w, o.read, false)
-}
-
-// initialises reports whether an instruction writes all of o, or is a call, such as a constructor's, that is given o's variable.
-func (a *Analysis) initialises(w *ir.Value, o *Object, storage *ir.Value) bool {
-	if w.Op.IsCall() && !w.IsIntrinsic() {
-		return slices.ContainsFunc(w.CallArgs(), func(arg *ir.Value) bool { return Base(arg) == storage })
-	}
-	return slices.ContainsFunc(a.Effects(w).Accesses, func(x Access) bool {
-		distance, known := a.Distance(o.read.Addr, x.Addr)
-		return x.Write && known && distance >= 0 && distance+o.read.Size <= x.Size
 	})
 }
 

@@ -149,7 +149,7 @@ func (a *Analysis) escapeBefore(o *Object, root *ir.Value) *ir.Value {
 		return nil
 	}
 	for _, e := range a.Escapes(o) {
-		if e == root || e.Block == nil || a.mayReach(e, root, o.Start) {
+		if e == root || e.Block == nil || a.mayReach(e, root, a.After(o.Decl)) {
 			return e
 		}
 	}

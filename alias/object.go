@@ -16,17 +16,16 @@ type Object struct {
 	// Intrinsics holds its restrict intrinsics: one for each read, or, once it
 	// is in a register, one for each assignment.
 	Intrinsics []*ir.Value
-	// Start is where its promise begins anew: at its decl, or in an unknown
-	// scope at the last point before its reads where it, or its address, may have changed.
+	// Start is where its promise begins anew: at its decl, or, for a pointer in
+	// memory, at the last point before its reads where it, or its address, may have changed.
 	Start Point
 
 	read    Access // of the pointer itself
-	cell    *cell  // in an unknown scope; nil if its value cannot be followed
+	cell    *cell  // of a pointer in memory; nil if its value cannot be followed
 	version Point  // of the cell
 
 	escapes      []*ir.Value
 	escapesKnown bool
-	assignments  *assignments
 	sources      *sources
 }
 
@@ -83,16 +82,17 @@ func (a *Analysis) findObjects() {
 	for _, v := range a.restricts {
 		o := &Object{ID: len(a.objects), Scope: v.Scope(), Decl: v.Decl(), read: a.accessAt(v)}
 		key := objectKey{scope: o.Scope, decl: o.Decl, objID: v.ObjID()}
-		if o.Decl != nil {
-			o.Start = a.After(o.Decl)
-			if !a.placeOf(o, &key) {
-				key.base = a.pure.of(v.PAddr()).value
-			}
-		} else {
+		if o.Decl == nil {
+			key.objID = 0
 			a.locate(o, v, starts)
-			if key.cell, key.version, key.objID = o.cell, o.version, 0; o.cell == nil {
-				key.base = v
-			}
+		} else if o.Start = a.After(o.Decl); !a.placeOf(o, &key) {
+			key.base = a.pure.of(v.PAddr()).value
+		}
+		if o.Decl != nil && !o.InRegister() {
+			a.date(o, v, a.variableCell(o.read))
+		}
+		if key.cell, key.version = o.cell, o.version; o.cell == nil && !o.InRegister() {
+			key.base = v
 		}
 		if known[key] == nil {
 			known[key], a.objects = o, append(a.objects, o)
@@ -123,12 +123,15 @@ func (a *Analysis) locate(o *Object, v *ir.Value, starts map[*ir.Node]Point) {
 	} else if inlined {
 		return
 	}
-	c := a.cell(o.read, true)
+	a.date(o, v, a.cell(o.read, true))
+}
+
+// date notes which version of its cell an intrinsic reads, unless that is out of date by then.
+func (a *Analysis) date(o *Object, v *ir.Value, c *cell) {
 	version := a.version(c, v)
-	if load := a.loadBehind(v); c == nil || load != nil && a.version(c, load) != version {
-		return
+	if load := a.loadBehind(v); c != nil && (load == nil || a.version(c, load) == version) {
+		o.cell, o.version, o.Start = c, version, a.later(o.Start, version)
 	}
-	o.cell, o.version = c, version
 }
 
 func (a *Analysis) index(o *Object) {
@@ -139,7 +142,6 @@ func (a *Analysis) index(o *Object) {
 	if a.undeclared[o.Scope] = append(a.undeclared[o.Scope], o); o.cell == nil {
 		return
 	}
-	o.Start = a.later(o.Start, o.version)
 	if !slices.Contains(a.held[o.Scope], o.cell) {
 		a.held[o.Scope] = append(a.held[o.Scope], o.cell)
 	}

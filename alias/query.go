@@ -124,12 +124,12 @@ func (q query) promise(l link, x, y side) Answer {
 		return may(EarlierBlock, p)
 	case y.root != nil && y.root.IsUnknownProvenance():
 		return may(Untraceable, p)
-	case y.escapes[p] != nil:
-		return Answer{Reason: Escaped, Objects: []*Object{p}, Blame: y.escapes[p]}
-	case p.Decl == nil && !q.avoids(p, y):
+	case y.escapes[p] != nil, p.Decl == nil && !q.avoids(p, y):
 		other := q.otherPromise(p, x, y)
-		if other == nil {
+		if other == nil && p.Decl == nil {
 			return may(PlainPointer, p)
+		} else if other == nil {
+			return Answer{Reason: Escaped, Objects: []*Object{p}, Blame: y.escapes[p]}
 		}
 		relied = append(relied, other...)
 	}
@@ -162,9 +162,9 @@ func (q query) notBasedOn(p *Object, y, x side) ([]*Object, Answer) {
 }
 
 // otherPromise looks for a restrict pointer that y is based on and x is not,
-// and returns it with those that it relied on. A pointer p in an unknown scope
-// may have been copied anywhere, so y may be based on p unseen. But then it was
-// made from p, and its own pointer's promise keeps x away.
+// and returns it with those that it relied on. Where p has escaped, as one in
+// an unknown scope always may have, y may be based on p unseen. But then y's
+// pointer was made from p, and its own promise keeps x away.
 func (q query) otherPromise(p *Object, x, y side) []*Object {
 	for _, k := range y.links {
 		o := k.object

@@ -7,7 +7,7 @@ import (
 	"fullrestrict/ir"
 )
 
-// MaxCells bounds, for one function, the restrict pointers in unknown scopes
+// MaxCells bounds, for one function, the restrict pointers in memory
 // and the pointers that lead to them. Each costs a look at every write; those past it give no facts.
 const MaxCells = 256
 
@@ -21,10 +21,10 @@ type cell struct {
 }
 
 type cellKey struct {
-	base, addr   *ir.Value
-	offset, size int64
-	tag          *ir.Node
-	restrict     bool
+	base, addr         *ir.Value
+	offset, size       int64
+	tag                *ir.Node
+	restrict, declared bool
 }
 
 type generation struct {
@@ -46,6 +46,37 @@ func (a *Analysis) cell(read Access, restrict bool) *cell {
 	if key.size = read.Size; !restrict {
 		key.tag = read.Instr.Meta.Get("tbaa")
 	}
+	return a.follow(key, func(w *ir.Value) bool { return a.mayChange(n, w, read, restrict) })
+}
+
+// variableCell returns the cell of a declared pointer that is still in memory.
+// A new value that is based on the old one, as in p++, is no change.
+func (a *Analysis) variableCell(read Access) *cell {
+	storage := Base(read.Addr)
+	key := cellKey{base: storage, declared: true}
+	if f := a.pure.form(read.Addr); len(f.terms) == 0 {
+		key.offset, key.size = f.offset, read.Size
+	} else {
+		read.Addr, read.Size = storage, UnknownSize
+	}
+	inStorage := func(addr *ir.Value) bool { return addr != nil && Base(addr) == storage }
+	return a.follow(key, func(w *ir.Value) bool {
+		switch {
+		case w.Op.IsCall() && !slices.ContainsFunc(w.CallArgs(), inStorage):
+			return false
+		case w.Op == ir.OpStore && w.AccessType().HoldsPointer():
+			if old := Base(w.Args[0]); old.Op == ir.OpLoad && a.Same(old.Addr(), w.Addr()) {
+				return false
+			}
+		case !w.Op.IsCall() && !inStorage(w.Addr()):
+			return false
+		}
+		return a.mayChange(a.pure, w, read, false)
+	})
+}
+
+// follow returns the cell that the given writes change, or nil if there are too many cells.
+func (a *Analysis) follow(key cellKey, changes func(w *ir.Value) bool) *cell {
 	c, known := a.cells[key]
 	if known || len(a.cells) >= MaxCells {
 		return c
@@ -53,7 +84,7 @@ func (a *Analysis) cell(read Access, restrict bool) *cell {
 	c = &cell{writes: map[*ir.Block][]*ir.Value{}, entry: make([]Point, a.Func.NumBlocks()), objects: map[generation]*Object{}}
 	var changed []*ir.Block
 	for _, w := range a.writers {
-		if !a.mayChange(n, w, read, restrict) {
+		if !changes(w) {
 			continue
 		}
 		if c.writes[w.Block] == nil {

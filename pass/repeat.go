@@ -107,29 +107,23 @@ func (s *scopes) ownsLoop(o *alias.Object, b *ir.Block) bool {
 // plan places a pointer's barriers, or returns nil if one would stand in an innermost loop.
 func (s *scopes) plan(o *alias.Object) (guards []guard) {
 	a := s.a
-	if o.Decl == nil {
+	if !o.InRegister() {
 		// Given the holder, a barrier may read the pointer, so whatever was stored there has escaped.
 		if holder := a.Holder(o); holder != nil {
 			return []guard{{at: o.Start, pointer: holder}}
 		}
 		return nil
 	}
-	var tag *ir.Node
-	if o.InRegister() {
-		tag = commonTag(slices.DeleteFunc(slices.Clone(s.covered[o]), func(v *ir.Value) bool { return !slices.Contains(a.Profile(v).Based, o) }))
-	}
-	for _, v := range a.Assignments(o) {
-		g := guard{a.After(v), a.Holder(o), false, tag}
-		if o.InRegister() {
-			if a.Keeps(o, v.Args[0]) {
-				continue
-			}
-			g.pointer, g.captures = alias.Base(v), true
-			if g.pointer.Block == nil || a.CFG.Precedes(g.pointer, o.Decl) {
-				g.at = o.Start
-			}
+	tag := commonTag(slices.DeleteFunc(slices.Clone(s.covered[o]), func(v *ir.Value) bool { return !slices.Contains(a.Profile(v).Based, o) }))
+	for _, v := range o.Intrinsics {
+		if a.Keeps(o, v.Args[0]) {
+			continue
 		}
-		if g.pointer == nil || !s.ownsLoop(o, g.at.Block) {
+		g := guard{a.After(v), alias.Base(v), true, tag}
+		if a.CFG.Precedes(g.pointer, o.Decl) {
+			g.at = o.Start
+		}
+		if !s.ownsLoop(o, g.at.Block) {
 			return nil
 		}
 		if !slices.Contains(guards, g) {
@@ -142,7 +136,7 @@ func (s *scopes) plan(o *alias.Object) (guards []guard) {
 	if slices.ContainsFunc(s.covered[o], func(v *ir.Value) bool {
 		return !slices.ContainsFunc(guards, func(g guard) bool { return a.Precedes(g.at, v) })
 	}) {
-		guards = append(guards, guard{o.Start, a.Holder(o), false, tag})
+		guards = append(guards, guard{at: o.Start, tag: tag})
 	}
 	return guards
 }
