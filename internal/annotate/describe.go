@@ -125,7 +125,7 @@ func DeclaresRestrict(entry *ir.Node) bool {
 	if t == nil {
 		t = entry.Ref("baseType")
 	}
-	for hops := 0; t != nil && hops < ir.MaxNesting; t, hops = t.Ref("baseType"), hops+1 {
+	for hops := 0; t != nil && t.Get("tag").Text != "DW_TAG_ptr_to_member_type" && hops < ir.MaxNesting; t, hops = t.Ref("baseType"), hops+1 {
 		if t.Get("tag").Text == "DW_TAG_restrict_type" {
 			return true
 		}

@@ -151,7 +151,8 @@ func (f finding) describe(names *naming.Namer, cwd string) (w diagnostic.Diagnos
 		w.Notes = append(w.Notes, diagnostic.Note{Place: naming.Place(x.Instr.Loc(), cwd), Message: fmt.Sprintf("it is %s through %s here", verb, through[i])})
 	}
 	w.Message = fmt.Sprintf("%s and %s reach the same memory, which restrict forbids", through[0], through[1])
-	if entry := naming.Entry(f.pointer); entry != nil {
+	if entries := naming.Entries(f.pointer); entries != nil {
+		entry := entries[0]
 		name := entry.Get("name").Str()
 		w.Notes = append(w.Notes, diagnostic.Note{Place: naming.Place(entry, cwd), Name: name, Message: naming.Quote(name) + " is declared restrict here"})
 	}

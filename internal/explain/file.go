@@ -232,13 +232,19 @@ func (f *file) surveyPlain() error {
 // as rows[i] and external variables, a node that leads to their declaration.
 func (f *file) tag(fn *ir.Func) {
 	for v := range fn.Instrs() {
-		if !v.IsRestrict() || v.Meta.Get(ir.MetaVariable) != nil {
+		if !v.IsRestrict() {
 			continue
 		}
-		if d := f.declarationOf(f.names.Pointer(fn, v.Args[0]), v); d != nil {
-			node := fn.Module.NewNode("", ir.StringField(d.Name), ir.StringField(d.Place.String()))
-			f.tags[node] = d
-			v.Meta.Set(ir.MetaVariable, node)
+		d := f.declaration(v.Meta.Get(ir.MetaVariable))
+		if v.Meta.Get(ir.MetaVariable) == nil {
+			if d = f.declarationOf(f.names.Pointer(fn, v.Args[0]), v); d != nil {
+				node := fn.Module.NewNode("", ir.StringField(d.Name), ir.StringField(d.Place.String()))
+				f.tags[node] = d
+				v.Meta.Set(ir.MetaVariable, node)
+			}
+		}
+		if d != nil {
+			d.annotated = true
 		}
 	}
 }

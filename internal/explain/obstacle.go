@@ -88,8 +88,11 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 		}
 		return obstacle("reassigned", name+" may be assigned between the accesses, which ends its promise", p.blame, blame, copyIt)
 	case alias.PlainPointer:
+		if other.pointer().Name == "" {
+			plain = "of another access"
+		}
 		return obstacle("plain-pointer", fmt.Sprintf("%s is not a local, so it promises nothing about the plain pointer %s", name, plain),
-			other, plain+" is used here", copyIt+"; or declare the other pointers restrict too")
+			other, naming.Quote(other.pointer().Name)+" is used here", copyIt+"; or declare the other pointers restrict too")
 	case alias.Unassigned:
 		return obstacle("unassigned", fmt.Sprintf("%s may be accessed before %s has its value", naming.Quote(other.Name), name),
 			other, "this access may come first", fmt.Sprintf("give %s its value in its declaration", name))

@@ -59,7 +59,7 @@ type remark struct {
 // An observation is what one run of LLVM's optimiser said and did.
 type observation struct {
 	remarks []remark
-	// checked holds the start of each loop that has run-time overlap checks, once for each function.
+	// checked holds a place in each loop that has run-time overlap checks, once for each function.
 	checked []ir.Location
 }
 
@@ -148,9 +148,14 @@ func (f *file) findLoops() *sourceLoops {
 }
 
 // innermost returns the innermost loop whose text holds a place, or nil.
-func (ls *sourceLoops) innermost(p diagnostic.Place) (found *Loop) {
+func (ls *sourceLoops) innermost(p diagnostic.Place) *Loop {
+	return ls.innermostOf(p, func(*Loop) bool { return true })
+}
+
+// innermostOf is innermost among the loops that are accepted.
+func (ls *sourceLoops) innermostOf(p diagnostic.Place, accept func(*Loop) bool) (found *Loop) {
 	for _, l := range ls.byFile[p.File] {
-		if l.Place.Compare(p) <= 0 && p.Compare(ls.ends[l]) <= 0 && (found == nil || found.Place.Compare(l.Place) < 0) {
+		if l.Place.Compare(p) <= 0 && p.Compare(ls.ends[l]) <= 0 && (found == nil || found.Place.Compare(l.Place) < 0) && accept(l) {
 			found = l
 		}
 	}
@@ -195,7 +200,8 @@ func (f *file) outcomes(loops *sourceLoops, o *observation) map[*Loop]*Outcome {
 		}
 	}
 	for _, start := range o.checked {
-		if l := loops.innermost(diagnostic.Place{File: files[start.File], Line: start.Line, Column: start.Column}); l != nil {
+		place := diagnostic.Place{File: files[start.File], Line: start.Line, Column: start.Column}
+		if l := loops.innermostOf(place, func(l *Loop) bool { return outcomes[l].Vectorised > 0 }); l != nil {
 			outcomes[l].OverlapChecks++
 		}
 	}

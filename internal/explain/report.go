@@ -75,6 +75,10 @@ type Declaration struct {
 	// novel is set if it gave LLVM something that clang does not.
 	novel bool
 	idle  idleness
+	// annotated is set once annotate has marked a read of it.
+	annotated bool
+	// views holds the restrict pointers that are read through this pointer or reference to one.
+	views []*Declaration
 }
 
 // An Obstacle is a reason why a promise was not used.

@@ -28,6 +28,7 @@ type idleness struct {
 
 const (
 	untouched = iota
+	vanished
 	passedOn
 	ignored
 	alone
@@ -91,8 +92,15 @@ func (f *file) declarationOf(o *naming.Object, use *ir.Value) *Declaration {
 	return f.declare(&Declaration{Name: o.Name, Kind: "extern", Place: f.place(use.Loc()), key: key{name: o.Symbol}})
 }
 
-func (f *file) declarationOfObject(o *alias.Object) *Declaration {
-	return f.declaration(naming.Entry(o))
+func (f *file) declarationOfObject(o *alias.Object) (first *Declaration) {
+	for _, entry := range naming.Entries(o) {
+		if d := f.declaration(entry); first == nil {
+			first = d
+		} else if d != nil && d != first {
+			d.views = union(d.views, first)
+		}
+	}
+	return first
 }
 
 // weighDeclarations gives each declaration the evidence of the surveys.
@@ -101,23 +109,31 @@ func (f *file) weighDeclarations() {
 	for _, s := range f.actual {
 		s.weigh()
 	}
+	for _, d := range f.report.Declarations {
+		for _, viewed := range d.views {
+			d.absorb(viewed)
+		}
+	}
 }
 
 // findIgnored finds the pointers that the source uses. A survey that meets one has more to say of it.
 func (f *file) findIgnored() {
 	for _, fn := range f.names.Module.Funcs {
-		why := Obstacle{Kind: "not-followed", Message: "fullrestrict cannot follow it here",
-			Advice: "declare it where no jump passes the declaration, and neither volatile nor in a temporary"}
-		if obstacle := frozen(fn); obstacle != nil {
-			why = *obstacle
-		}
+		fixed := frozen(fn)
 		for v := range fn.Instrs() {
 			if v.AddrIndex() < 0 || alias.Base(v.Addr()).Op != ir.OpLoad || len(f.declarations) == 0 {
 				continue
 			}
 			via := f.names.Pointer(fn, alias.Base(v.Addr()))
-			if d := f.declarationOf(via, v); d != nil && (via.Restrict || via.Whole && d.Kind == "member") {
-				why.Blame = diagnostic.Note{Place: f.place(v.Loc()), Message: "it is used here"}
+			d := f.declarationOf(via, v)
+			if d == nil || !via.Restrict && (!via.Whole || d.Kind != "member") {
+				continue
+			}
+			why := *cmp.Or(fixed, &Obstacle{Kind: "not-followed", Message: "fullrestrict cannot follow it here",
+				Advice: "copy it into a restrict local that is not volatile, and that no jump passes"})
+			if why.Blame = (diagnostic.Note{Place: f.place(v.Loc()), Message: "it is used here"}); fixed == nil && d.annotated {
+				d.rest(vanished, Obstacle{Kind: "nothing-to-separate", Message: "each access through it is volatile, atomic, or optimised away"})
+			} else {
 				d.rest(ignored, why)
 			}
 		}
@@ -240,8 +256,7 @@ func (d *Declaration) gain(other string, novel bool) {
 }
 
 func (d *Declaration) rest(rank int, why Obstacle) {
-	// A pointer that a survey finds passed on was not ignored.
-	if rank > d.idle.rank || rank == passedOn && d.idle.Kind == "not-followed" {
+	if rank > d.idle.rank {
 		d.idle = idleness{rank, why}
 	}
 }

@@ -212,24 +212,24 @@ func kindOf(entry *ir.Node) string {
 // Function returns a function's name as the source spells it, without parameters.
 func Function(f *ir.Func) string { return demangle.Filter(ir.Unquote(f.Name), demangle.NoParams) }
 
-// Entry returns the debug entry of the variable or member that a restrict
-// pointer is, or nil. It needs IR that was annotated with entries.
-func Entry(o *alias.Object) *ir.Node {
+// Entries returns the debug entries of a restrict pointer: the variable or member that it is,
+// then any pointer or reference that it is read through. It needs IR that was annotated with entries.
+func Entries(o *alias.Object) (entries []*ir.Node) {
+	if o.InRegister() && o.Decl.Meta.Get(ir.MetaVariable) != nil {
+		entries = append(entries, annotate.MemberAt(o.Decl.Meta.Get(ir.MetaVariable), o.Intrinsics[0].ObjID()))
+	}
 	for _, v := range o.Intrinsics {
-		if entry := v.Meta.Get(ir.MetaVariable); entry != nil {
-			return entry
+		if entry := v.Meta.Get(ir.MetaVariable); entry != nil && !slices.Contains(entries, entry) {
+			entries = append(entries, entry)
 		}
 	}
-	if o.Decl == nil || o.Decl.Meta.Get(ir.MetaVariable) == nil || !o.InRegister() {
-		return nil
-	}
-	return annotate.MemberAt(o.Decl.Meta.Get(ir.MetaVariable), o.Intrinsics[0].ObjID())
+	return entries
 }
 
 // Quote returns a name as diagnostics show it.
 func Quote(name string) string {
 	if name == "" {
-		return "an unnamed object"
+		return "another pointer"
 	}
 	return fmt.Sprintf("'%s'", name)
 }

@@ -158,3 +158,18 @@ void one_array(float *a, int half) {
   for (int i = 0; i < 1000; i++) // want loop-held-back: two parts of the data of 'a'
     a[half + i] += a[i];
 }
+
+void device(volatile int *a) {
+  volatile int *restrict port = a; // want restrict-idle: volatile, atomic, or optimised away
+  *port = 1;
+}
+
+void taps(float *out, float *in, int n) {
+  float *restrict y = out;    // want restrict-used: 'in\[\]'
+  for (int i = 0; i < n; i++) { // want loop-improved: overlap checks gone
+    float sum = 0;
+    for (int k = 0; k < 8; k++)
+      sum += in[i + k];
+    y[i] = sum;
+  }
+}

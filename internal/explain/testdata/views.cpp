@@ -33,3 +33,17 @@ void Mixer::halve() {
     samples[i] >>= 1;
 }
 } // namespace audio
+
+template <class T> struct Unique {
+  using handle = T *__restrict;
+  static T &at(const handle &h, long i) { return h[i]; } // want restrict-used: 'h'
+};
+struct Row {
+  Unique<int>::handle cells; // want restrict-used: 'Row::cells'
+  int &operator[](long i) const { return Unique<int>::at(cells, i); }
+};
+int through_a_policy(Row row, int *plain) {
+  row[0] = 1;
+  *plain = 2;
+  return row[0];
+}
