@@ -23,6 +23,7 @@ type plan struct {
 	pointers, all []*naming.Object
 	// split holds the pointers through which the loop reaches data at unknown distances.
 	split []string
+	tried *Outcome // nil until then
 }
 
 func (f *file) explainLoops(loops *sourceLoops, before, after *observation) error {
@@ -37,7 +38,7 @@ func (f *file) explainLoops(loops *sourceLoops, before, after *observation) erro
 	}
 	bolder := map[*Loop]*plan{}
 	for l, p := range plans {
-		if p.WouldGain == nil && l.Ours.suffers() && len(p.all) > len(p.pointers) {
+		if cmp.Or(p.tried, &l.Ours).suffers() && len(p.all) > len(p.pointers) {
 			bolder[l] = &plan{HeldBack: p.HeldBack, pointers: p.all}
 		}
 	}
@@ -45,8 +46,8 @@ func (f *file) explainLoops(loops *sourceLoops, before, after *observation) erro
 		return err
 	}
 	for l, p := range plans {
-		if bolder[l] != nil && bolder[l].WouldGain != nil {
-			p = bolder[l]
+		if b := bolder[l]; b != nil && b.WouldGain != nil && (p.WouldGain == nil || !b.tried.suffers()) {
+			p = b
 		}
 		switch {
 		case p.Overlaps != nil && (p.WouldGain != nil || l.Ours.suffers()):
@@ -164,32 +165,18 @@ func (f *file) qualifiable(o *naming.Object) bool {
 
 // try carries out all the plans at once, and notes in each what its loop gained.
 func (f *file) try(loops *sourceLoops, plans map[*Loop]*plan) error {
-	entries := map[int]*ir.Node{} // by where they are in the text
+	entries := map[*ir.Node]bool{}
 	for _, p := range plans {
 		for _, o := range p.pointers {
 			if f.qualifiable(o) {
-				entries[int(o.Entry.Pos())] = o.Entry
+				entries[o.Entry] = true
 			}
 		}
 	}
 	if len(entries) == 0 {
 		return nil
 	}
-	var text, added strings.Builder
-	copied := 0
-	for _, at := range slices.Sorted(maps.Keys(entries)) {
-		old, field := entries[at].Ref("type"), " type: "
-		if old == nil {
-			old, field = entries[at].Ref("baseType"), " baseType: "
-		}
-		qualified := f.names.Module.NewDistinct("") // only for its number
-		fmt.Fprintf(&added, "%s = !DIDerivedType(tag: DW_TAG_restrict_type, baseType: %s)\n", qualified, old)
-		at += strings.Index(f.text[at:], field+old.String()) + len(field)
-		text.WriteString(f.text[copied:at] + qualified.String())
-		copied = at + len(old.String())
-	}
-	text.WriteString(f.text[copied:] + added.String())
-	out, _, err := compile.Transform(f.unit.Source(), []byte(text.String()), f.options)
+	out, _, err := compile.Transform(f.unit.Source(), f.withRestrict(entries), f.options)
 	if err != nil {
 		return err
 	}
@@ -200,10 +187,50 @@ func (f *file) try(loops *sourceLoops, plans map[*Loop]*plan) error {
 	tried := f.outcomes(loops, o)
 	for l, p := range plans {
 		if slices.ContainsFunc(p.pointers, f.qualifiable) {
-			p.WouldGain = tried[l].gainsOver(l.Ours)
+			p.tried, p.WouldGain = tried[l], tried[l].gainsOver(l.Ours)
 		}
 	}
 	return nil
+}
+
+// withRestrict returns the IR that clang would write if some variables and members were declared restrict.
+func (f *file) withRestrict(entries map[*ir.Node]bool) []byte {
+	type edit struct {
+		at       int
+		old, now string
+	}
+	var edits []edit
+	replace := func(from ir.Pos, old, now string) {
+		edits = append(edits, edit{int(from) + strings.Index(f.text[from:], old), old, now})
+	}
+	var added []byte
+	for _, entry := range slices.SortedFunc(maps.Keys(entries), func(x, y *ir.Node) int { return x.ID() - y.ID() }) {
+		field := "type"
+		if entry.Ref(field) == nil {
+			field = "baseType"
+		}
+		old, qualified := entry.Ref(field), f.names.Module.NewDistinct("") // only for its number
+		added = fmt.Appendf(added, "%s = !DIDerivedType(tag: DW_TAG_restrict_type, baseType: %s)\n", qualified, old)
+		replace(entry.Pos(), fmt.Sprintf(" %s: %s", field, old), fmt.Sprintf(" %s: %s", field, qualified))
+	}
+	for _, fn := range f.names.Module.Funcs {
+		for i, param := range fn.Params {
+			if o := f.names.Pointer(fn, param); o != nil && entries[o.Entry] && o.Entry.Get("arg").Int() > 0 && param.Name != "" {
+				end := ","
+				if i == len(fn.Params)-1 && !fn.Elem.Variadic {
+					end = ")"
+				}
+				replace(fn.Pos, " %"+param.Name+end, " noalias %"+param.Name+end)
+			}
+		}
+	}
+	slices.SortFunc(edits, func(x, y edit) int { return x.at - y.at })
+	var text []byte
+	copied := 0
+	for _, e := range edits {
+		text, copied = append(append(text, f.text[copied:e.at]...), e.now...), e.at+len(e.old)
+	}
+	return slices.Concat(text, []byte(f.text[copied:]), added)
 }
 
 func (f *file) advise(p *plan) *HeldBack {

@@ -173,3 +173,12 @@ void taps(float *out, float *in, int n) {
     y[i] = sum;
   }
 }
+
+struct plane {
+  unsigned char *restrict px; // want restrict-partly-used: 'plane::px'
+  int size;
+};
+void darken(struct plane *to, struct plane *from, unsigned char *by) {
+  for (int i = 0; i < from->size; i++) // want loop-(improved|held-back): declare 'from' and 'by' restrict. In a trial build that gave: vectorised \(width \d+\),
+    to->px[i] = from->px[i] * *by >> 8;
+}
