@@ -12,7 +12,7 @@ type Analysis struct {
 
 	m             *ir.Module
 	calls         *Calls
-	effects       map[*ir.Value]*Effects
+	effects       []*Effects  // by ID
 	writers       []*ir.Value // the instructions that may write, in order
 	pointerWrites []*ir.Value // see pointerWriters
 
@@ -44,7 +44,7 @@ func New(f *ir.Func) *Analysis { return NewCalls().Analyze(f) }
 func (c *Calls) Analyze(f *ir.Func) *Analysis {
 	a := &Analysis{
 		Func: f, CFG: ir.NewCFG(f), m: f.Module, calls: c,
-		effects: map[*ir.Value]*Effects{}, objectOf: map[*ir.Value]*Object{}, declared: map[*ir.Node][]*Object{},
+		effects: make([]*Effects, f.NumValues()), objectOf: map[*ir.Value]*Object{}, declared: map[*ir.Node][]*Object{},
 		undeclared: map[*ir.Node][]*Object{}, held: map[*ir.Node][]*cell{}, cells: map[cellKey]*cell{}, reads: map[*ir.Value]bool{},
 		paths: map[*ir.Value][]path{}, captures: map[*ir.Value][]*ir.Value{}, roots: map[*ir.Value][]*ir.Value{},
 		profiles: map[profileKey]*Profile{}, shared: map[string]*Profile{}, holders: map[*ir.Value]holder{}, rootIDs: map[*ir.Value]int{},
@@ -66,13 +66,13 @@ func (c *Calls) Analyze(f *ir.Func) *Analysis {
 
 // Effects returns what an instruction does to memory.
 func (a *Analysis) Effects(v *ir.Value) *Effects {
-	if v.Op.IsPure() {
+	if v.Op.IsPure() || v.IsConst() {
 		return none
 	}
-	e := a.effects[v]
+	e := a.effects[v.ID]
 	if e == nil {
 		e = a.calls.Effects(v)
-		a.effects[v] = e
+		a.effects[v.ID] = e
 	}
 	return e
 }

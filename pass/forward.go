@@ -36,6 +36,7 @@ type forwarder struct {
 	// sources holds, for each dead load, the access that has its value. Until the analysis is done
 	// with, the load keeps its uses: a pointer must not show one origin here and another there.
 	sources map[*ir.Value]*ir.Value
+	between []*ir.Value // reused by each search
 }
 
 func forward(u *unit, f *ir.Func) {
@@ -43,10 +44,14 @@ func forward(u *unit, f *ir.Func) {
 		return
 	}
 	for range 4 * maxRounds { // a pointer that is no longer loaded twice shows more addresses to be equal
-		fw := &forwarder{u, u.scopesOf(f), map[*ir.Value]bool{}, map[*ir.Value]*ir.Value{}}
+		fw := &forwarder{unit: u, scopes: u.scopesOf(f), dead: map[*ir.Value]bool{}, sources: map[*ir.Value]*ir.Value{}}
 		accesses := slices.DeleteFunc(slices.Clone(fw.accesses), func(v *ir.Value) bool {
 			return u.selective && !slices.ContainsFunc(fw.a.Profile(v).InForce, fw.repeats)
 		})
+		if len(accesses) == 0 {
+			return
+		}
+		u.changed(f)
 		for _, v := range accesses {
 			if v.Op == ir.OpLoad {
 				fw.load(v)
@@ -116,41 +121,55 @@ func (fw *forwarder) needed(c *crossing) bool {
 	return !fw.selective || slices.ContainsFunc(c.facts, func(fact Fact) bool { return slices.ContainsFunc(fact.Objects, unguarded) })
 }
 
-// search returns the nearest instruction that matches and that every path to v
-// passes, provided that all in between is crossed. It crosses no back edge.
-func (fw *forwarder) search(v *ir.Value, matches, crosses func(*ir.Value) bool) *ir.Value {
-	g, budget := fw.a.CFG, maxLook
+// passesAll reports whether x may change places with each of some instructions.
+func (fw *forwarder) passesAll(c *crossing, x alias.Access, between []*ir.Value) bool {
+	return !slices.ContainsFunc(between, func(v *ir.Value) bool { return !fw.passes(c, x, v) })
+}
+
+// search returns the nearest access that matches and that every path to v
+// passes, and what else may run in between. It crosses no back edge.
+func (fw *forwarder) search(v *ir.Value, matches func(*ir.Value) bool) (found *ir.Value, between []*ir.Value) {
+	g, between := fw.a.CFG, fw.between[:0]
+	defer func() { fw.between = between }()
+	crosses := func(at *ir.Value) bool {
+		between = append(between, at)
+		return len(between) <= maxLook && !fw.a.Effects(at).Clobbers
+	}
 	for b, at := v.Block, v.Prev(); ; b, at = g.Idom(b), g.Idom(b).Last() {
 		for ; at != nil; at = at.Prev() {
-			if !fw.dead[at] && matches(at) {
-				return at
+			if matches(at) && !fw.dead[at] {
+				return at, between
 			}
-			if budget--; budget < 0 || !crosses(at) {
-				return nil
-			}
-		}
-		between := []*ir.Block{b}
-		for i := 0; i < len(between); i++ {
-			for _, pred := range g.Preds(between[i]) {
-				if g.Index(pred) >= g.Index(between[i]) || len(between) > maxLookBlocks {
-					return nil
-				}
-				if pred != g.Idom(b) && g.Reachable(pred) && !slices.Contains(between, pred) {
-					between = append(between, pred)
-				}
+			if !crosses(at) {
+				return nil, between
 			}
 		}
-		for _, side := range between[1:] {
+		sides, acyclic := blocksAbove(g, b)
+		for _, side := range sides {
 			for at := range side.Instrs() {
-				if budget--; budget < 0 || !crosses(at) {
-					return nil
-				}
+				acyclic = acyclic && crosses(at)
 			}
 		}
-		if g.Idom(b) == nil {
-			return nil
+		if !acyclic || g.Idom(b) == nil {
+			return nil, between
 		}
 	}
+}
+
+// blocksAbove returns the blocks between b and its immediate dominator, unless they are many or a back edge leads among them.
+func blocksAbove(g *ir.CFG, b *ir.Block) (blocks []*ir.Block, ok bool) {
+	blocks = []*ir.Block{b}
+	for i := 0; i < len(blocks); i++ {
+		for _, pred := range g.Preds(blocks[i]) {
+			if g.Index(pred) >= g.Index(blocks[i]) || len(blocks) > maxLookBlocks {
+				return nil, false
+			}
+			if pred != g.Idom(b) && g.Reachable(pred) && !slices.Contains(blocks, pred) {
+				blocks = append(blocks, pred)
+			}
+		}
+	}
+	return blocks[1:], true
 }
 
 func (fw *forwarder) access(v *ir.Value) alias.Access { return fw.a.Effects(v).Accesses[0] }
@@ -163,12 +182,10 @@ func (fw *forwarder) sameAddress(x, y *ir.Value) bool {
 // load replaces a load with the value that was last stored to, or loaded from, its address.
 func (fw *forwarder) load(v *ir.Value) {
 	var c crossing
-	source := fw.search(v,
-		func(at *ir.Value) bool {
-			return at.IsSimple() && at.AccessType() == v.Type && fw.sameAddress(at.Addr(), v.Addr())
-		},
-		func(at *ir.Value) bool { return fw.passes(&c, fw.access(v), at) })
-	if source == nil || !fw.commit(&c) {
+	source, between := fw.search(v, func(at *ir.Value) bool {
+		return at.IsSimple() && at.AccessType() == v.Type && fw.sameAddress(at.Addr(), v.Addr())
+	})
+	if source == nil || !fw.passesAll(&c, fw.access(v), between) || !fw.commit(&c) {
 		return
 	}
 	if fw.dead[v], fw.sources[v] = true, source; source.Op == ir.OpLoad {
@@ -206,21 +223,15 @@ func (fw *forwarder) copy(v *ir.Value) (changed bool) {
 	}
 	to, from := fw.a.Effects(v).Accesses[0], fw.a.Effects(v).Accesses[1]
 	var c crossing
-	var between []*ir.Value
-	first := fw.search(v,
-		func(at *ir.Value) bool {
-			return at.Intrinsic() == ir.MemCpy && !at.IsVolatile() && fw.sameAddress(at.Args[0], from.Addr) && at.Args[1].Type == from.Addr.Type &&
-				(at.Args[2] == v.Args[2] || from.Size >= 0 && from.Size <= fw.access(at).Size)
-		},
-		func(at *ir.Value) bool {
-			between = append(between, at)
-			return fw.passes(&c, from, at)
-		})
+	first, between := fw.search(v, func(at *ir.Value) bool {
+		return at.Intrinsic() == ir.MemCpy && !at.IsVolatile() && fw.sameAddress(at.Args[0], from.Addr) && at.Args[1].Type == from.Addr.Type &&
+			(at.Args[2] == v.Args[2] || from.Size >= 0 && from.Size <= fw.access(at).Size)
+	})
 	if first == nil || fw.sameAddress(first.Args[1], from.Addr) {
 		return false
 	}
 	origin := fw.a.Effects(first).Accesses[1]
-	if slices.ContainsFunc(between, func(at *ir.Value) bool { return !fw.passes(&c, origin, at) }) {
+	if !fw.passesAll(&c, from, between) || !fw.passesAll(&c, origin, between) {
 		return false
 	}
 	overlap := fw.a.Apart(origin, to)
@@ -242,14 +253,14 @@ func (fw *forwarder) copy(v *ir.Value) (changed bool) {
 func (fw *forwarder) store(v *ir.Value) {
 	var c crossing
 	x := fw.access(v)
+	fw.between = fw.between[:0]
 	for at, budget := v.Next(), maxLook; at != nil && budget > 0 && x.Size > 0; at, budget = at.Next(), budget-1 {
-		if at.Op == ir.OpStore && at.IsSimple() && fw.access(at).Size >= x.Size && fw.sameAddress(at.Addr(), x.Addr) {
-			if fw.needed(&c) && fw.commit(&c) {
+		if at.Op != ir.OpStore || !at.IsSimple() {
+			fw.between = append(fw.between, at)
+		} else if fw.access(at).Size >= x.Size && fw.sameAddress(at.Addr(), x.Addr) {
+			if fw.passesAll(&c, x, fw.between) && fw.needed(&c) && fw.commit(&c) {
 				fw.dead[v] = true
 			}
-			return
-		}
-		if (at.Op != ir.OpStore || !at.IsSimple()) && !fw.passes(&c, x, at) {
 			return
 		}
 	}

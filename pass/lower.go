@@ -74,6 +74,7 @@ func lowerModule(u *unit) error {
 			if _, decided := repairs[f]; !decided {
 				repairs[f] = u.repairFor(l.scopes)
 			}
+			u.changed(f)
 			l.decide(repairs[f])
 			l.write()
 		}

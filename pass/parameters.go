@@ -87,6 +87,7 @@ func repairEarly(u *unit, f *ir.Func) {
 	}
 	r := u.repairFor(u.scopesOf(f))
 	if r.drop {
+		u.changed(f)
 		r.apply(f)
 		u.kept[f], r = true, repair{}
 	}

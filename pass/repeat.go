@@ -44,13 +44,20 @@ type guard struct {
 	tag      *ir.Node // the type that it may read and write, as a !tbaa tag; nil for any
 }
 
+// changed says that f is about to differ from what scopesOf last found.
+func (u *unit) changed(f *ir.Func) { delete(u.scoped, f) }
+
+// scopesOf analyses f, unless that was done and no pass has since called changed.
 func (u *unit) scopesOf(f *ir.Func) *scopes {
+	if s := u.scoped[f]; s != nil {
+		return s
+	}
 	a := u.analyze(f)
 	s := &scopes{
 		a: a, loops: a.CFG.Loops(), whole: u.graph.repeats(f), unsafe: u.Fault == NoRepeatGuard,
 		covered: map[*alias.Object][]*ir.Value{}, guards: map[*alias.Object][]guard{},
 	}
-	s.trips = shortLoops(a, s.loops, u.Size)
+	u.scoped[f], s.trips = s, shortLoops(a, s.loops, u.Size)
 	// A GPU has no plain register constraint, and a call in a funclet needs a bundle.
 	s.canGuard = !slices.ContainsFunc([]string{"nvptx", "amdgcn", "r600", "spir", "dxil", "bpf"}, func(target string) bool { return strings.HasPrefix(u.m.Triple, target) })
 	for _, b := range a.CFG.Order {

@@ -22,12 +22,13 @@ type unit struct {
 	kept map[*ir.Func]bool
 	// repairs holds what lower is to do for each function's noalias parameters.
 	repairs map[*ir.Func]repair
+	scoped  map[*ir.Func]*scopes
 	graph   *callGraph
 	calls   *alias.Calls
 }
 
 func newUnit(m *ir.Module, opts Options, selective bool) *unit {
-	return &unit{Options: opts, m: m, selective: selective, kept: map[*ir.Func]bool{}, repairs: map[*ir.Func]repair{}, calls: alias.NewCalls()}
+	return &unit{Options: opts, m: m, selective: selective, kept: map[*ir.Func]bool{}, repairs: map[*ir.Func]repair{}, scoped: map[*ir.Func]*scopes{}, calls: alias.NewCalls()}
 }
 
 // dialectWords show the dialect in a module that declares none of its intrinsics.

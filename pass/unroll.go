@@ -46,6 +46,7 @@ func unroll(u *unit, f *ir.Func) {
 		if len(loops) == 0 {
 			return
 		}
+		u.changed(f)
 		for _, l := range loops {
 			slots = append(slots, demote(l)...)
 		}
