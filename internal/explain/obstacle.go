@@ -36,8 +36,11 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 	if d := s.pointers[o]; d != nil && s.declarationOf(own.Via, own.Instr) != d {
 		name = naming.Quote(d.Name)
 	}
-	if p.answer.Reason == alias.Source && other.origin != nil {
+	if p.answer.Reason == alias.Source && other.origin != nil && plain == name {
 		plain = naming.Quote(other.origin.Name)
+	}
+	if plain == name && p.answer.Reason != alias.MaybeSame { // one of them was inlined
+		plain = "another " + plain
 	}
 	obstacle := func(kind, message string, at *site, blame, advice string) *Obstacle {
 		if at == nil || at.place.Line == 0 {
@@ -54,7 +57,7 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 		switch {
 		case !s.inLoop[o]:
 			return obstacle("repeats", fmt.Sprintf("%s may be inlined into a loop, and LLVM cannot be told of a promise that lasts one iteration", naming.Quote(naming.Function(s.fn))),
-				own, name+" is used here, with no loop of its own", "move the loop from the caller into this function, or declare the restrict pointers before that loop")
+				own, name+" is used here", "move the loop from the caller into this function, or declare the restrict pointers before that loop")
 		case o.Decl == nil:
 			return obstacle("repeats", name+" may be another pointer in each iteration, so its promise lasts only one",
 				own, name+" is read anew here", "if the data never overlaps, reach it from one restrict pointer that is declared before the loop")

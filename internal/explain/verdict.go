@@ -33,6 +33,7 @@ const (
 	ignored
 	alone
 	redundant
+	obstructedElsewhere
 )
 
 // declaration returns the declaration of a debug entry, or nil if that is not the user's or has no restrict.
@@ -185,9 +186,13 @@ func (s *survey) weigh() {
 	}
 	for _, p := range s.pairs {
 		for _, sides := range [2][2]*site{{p.x, p.y}, {p.y, p.x}} {
-			for _, d := range s.basedOn(sides[0]) {
-				// Where a pointer is used in loops, only what happens there counts against it.
-				d.weigh(p, sides[1], looped[d] == nil || p.inner() != nil)
+			for _, o := range sides[0].profile.Based {
+				// A pointer that both are based on has nothing to say of them.
+				if d := s.pointers[o]; d != nil && !slices.Contains(sides[1].profile.Based, o) {
+					// Where a pointer is used in loops, only what happens there counts against it.
+					nearest := slices.Contains(p.answer.Objects, o) || s.declarationOf(sides[0].Via, sides[0].Instr) == d
+					d.weigh(p, sides[1], nearest && (looped[d] == nil || p.inner() != nil))
+				}
 			}
 		}
 	}
@@ -246,6 +251,8 @@ func (d *Declaration) weigh(p *pair, other *site, counts bool) {
 		d.rest(redundant, Obstacle{Kind: "not-needed", Message: "clang tells its accesses from the others by their types or addresses already"})
 	case p.obstacle != nil && counts:
 		d.obstruct(*p.obstacle)
+	case p.obstacle != nil:
+		d.rest(obstructedElsewhere, *p.obstacle)
 	}
 }
 

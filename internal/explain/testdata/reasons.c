@@ -182,3 +182,10 @@ void darken(struct plane *to, struct plane *from, unsigned char *by) {
   for (int i = 0; i < from->size; i++) // want loop-(improved|held-back): declare 'from' and 'by' restrict. In a trial build that gave: vectorised \(width \d+\),
     to->px[i] = from->px[i] * *by >> 8;
 }
+
+void parent(int *restrict all, // want restrict-used: 'other\[\]'
+            int *other, int gap, int n) {
+  int *restrict rest = all + gap; // want restrict-partly-used: 'rest' was made from 'all'
+  for (int i = 0; i < n; i++)   // want loop-held-back: still in use
+    rest[i] = all[i] + other[i];
+}
