@@ -188,7 +188,7 @@ func (w *walk) access(v *ir.Value) {
 	if copies(v) {
 		w.copy(v)
 	}
-	if !v.IsSimple() && !v.IsMemIntrinsic() {
+	if !v.IsSimple() && !v.IsMemIntrinsic() || w.a.Profile(v) == nil {
 		return
 	}
 	for _, x := range w.a.Effects(v).Accesses {

@@ -111,3 +111,11 @@ void library(char *s, struct pair *p) {
   strcpy(s, s); // want 'strcpy'
   *p = *p;
 }
+
+struct block {
+  int words[8];
+};
+void volatile_copies(volatile struct block *to, struct block from) {
+  *to = from;
+  *to = from;
+}
