@@ -19,6 +19,7 @@ type callGraph struct {
 type callNode struct {
 	sites   []callSite // that call it
 	callees []*ir.Func
+	counts  []int // the parameters that some call gives a small constant
 	// hidden is set if it may have callers that the graph lacks: its address is taken, or LTO shows it to other modules.
 	hidden    bool
 	recursive bool
@@ -81,6 +82,11 @@ func (g *callGraph) scan(f *ir.Func) {
 			n.fixed = n.fixed || attrs.Has("returns_twice") || strings.HasPrefix(v.Callee().Text, "@llvm.eh.sjlj")
 			if callee := g.nodes[v.CalledFunc()]; callee != nil {
 				callee.sites = append(callee.sites, callSite{f, cfg.InCycle(v.Block), attrs.Has("alwaysinline")})
+				for i, arg := range v.CallArgs() {
+					if isShortCount(arg) && !slices.Contains(callee.counts, i) {
+						callee.counts = append(callee.counts, i)
+					}
+				}
 				n.callees = append(n.callees, v.CalledFunc())
 			}
 			operands = operands[:len(operands)-1]

@@ -76,11 +76,14 @@ func (s *shape) noteBounds(v *ir.Value, depth int) {
 	}
 }
 
-// shortAt reports whether a call's arguments may make the body's real loops short.
-func (s *shape) shortAt(call *ir.Value) bool {
+func isShortCount(v *ir.Value) bool { return v.Op == ir.OpInt && v.Int <= 4*maxTrips }
+
+// shortAt reports whether a call's arguments may make the body's real loops short, now or once its caller is inlined in turn.
+func (u *unit) shortAt(call *ir.Value, s *shape) bool {
+	caller := call.Block.Func
 	return slices.ContainsFunc(s.bounds, func(param *ir.Value) bool {
 		arg := call.Args[slices.Index(call.CalledFunc().Params, param)]
-		return arg.Op == ir.OpInt && arg.Int <= 4*maxTrips
+		return isShortCount(arg) || u.graph.looped(caller) && slices.Contains(u.graph.nodes[caller].counts, slices.Index(caller.Params, arg))
 	})
 }
 

@@ -69,18 +69,26 @@ func (in *inliner) callsForFacts(f *ir.Func) bool {
 	if !slices.ContainsFunc(in.graph.nodes[f].callees, func(callee *ir.Func) bool { return in.atWork[callee] }) {
 		return false
 	}
+	in.clean(f) // which shows the arguments
 	for v := range f.Instrs() {
 		callee := v.CalledFunc()
 		if !in.atWork[callee] || !in.callable(v) {
 			continue
 		}
 		s := in.prepare(callee)
-		scoped := (s.declares || s.unknown) && in.graph.looped(callee) && (!s.loops || s.shortAt(v))
+		scoped := (s.declares || s.unknown) && in.graph.looped(callee) && (!s.loops || in.shortAt(v, s))
 		if (s.returns || scoped) && in.wanted(v) {
 			return true
 		}
 	}
 	return false
+}
+
+func (in *inliner) clean(f *ir.Func) {
+	if in.selective || in.Force { // a pass that is named on its own does one thing
+		sroa(in.unit, f)
+		simplify(f)
+	}
 }
 
 // prepare inlines into f what is wanted there, cleans f up, and returns its shape.
@@ -90,13 +98,7 @@ func (in *inliner) prepare(f *ir.Func) *shape {
 	}
 	in.preparing[f] = true
 	defer delete(in.preparing, f)
-	clean := func() {
-		if in.selective || in.Force { // a pass that is named on its own does one thing
-			sroa(in.unit, f)
-			simplify(f)
-		}
-	}
-	clean()
+	in.clean(f)
 	var calls []*ir.Value
 	size := 0
 	for v := range f.Instrs() {
@@ -107,12 +109,17 @@ func (in *inliner) prepare(f *ir.Func) *shape {
 	in.current = f
 	for _, call := range slices.Backward(calls) { // so that what follows a call has been split off already
 		if in.callable(call) { // an earlier one may have brought a personality
+			for _, callee := range append(slices.Clip(in.inlined[call.CalledFunc()]), call.CalledFunc()) {
+				if in.atWork[callee] && !slices.Contains(in.inlined[f], callee) {
+					in.inlined[f] = append(in.inlined[f], callee)
+				}
+			}
 			inlineCall(call)
 		}
 	}
 	if len(calls) > 0 {
 		reorder(f)
-		clean()
+		in.clean(f)
 	}
 	in.atWork[f] = in.atWork[f] || in.kept[f] && usesDialect(f) // it will not be put back, so it must be lowered
 	in.shapes[f] = in.measure(f)
@@ -141,7 +148,7 @@ func (in *inliner) wanted(call *ir.Value) bool {
 		return false // LLVM keeps a noalias parameter apart from unknown calls too, and we do not
 	case in.Size:
 		return s.size <= tinySize || sole && s.size <= smallSize
-	case s.shortAt(call):
+	case in.shortAt(call, s):
 		return s.size <= constantSize
 	case trusted && s.loops:
 		return false // its attributes do all that we could

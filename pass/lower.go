@@ -64,7 +64,7 @@ type start struct {
 }
 
 func lowerModule(u *unit) error {
-	repairs := u.repairs
+	repairs, barred := u.repairs, map[*ir.Func]bool{}
 	for _, f := range slices.Backward(u.work) { // callers first, while their callees' bodies hold no barriers
 		u.current = f
 		l := &lowering{unit: u, guarded: map[*alias.Object]bool{}, scopesOn: map[*ir.Value][]*ir.Node{}, listsOn: map[*ir.Value][]*ir.Node{}}
@@ -77,10 +77,15 @@ func lowerModule(u *unit) error {
 			u.changed(f)
 			l.decide(repairs[f])
 			l.write()
+			barred[f] = len(l.barriers) > 0 && u.kept[f] || len(repairs[f].params) > 0
 		}
 		erase(f, dialect)
 	}
 	for _, f := range u.work {
+		// Were f put back, LLVM would inline the callee with its barrier, perhaps into an innermost loop.
+		if slices.ContainsFunc(u.inlined[f], func(callee *ir.Func) bool { return barred[callee] }) {
+			u.kept[f] = true
+		}
 		if len(repairs[f].params) == 0 {
 			continue
 		}

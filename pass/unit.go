@@ -22,13 +22,15 @@ type unit struct {
 	kept map[*ir.Func]bool
 	// repairs holds what lower is to do for each function's noalias parameters.
 	repairs map[*ir.Func]repair
+	// inlined holds the functions at work that were inlined into each function, at any depth.
+	inlined map[*ir.Func][]*ir.Func
 	scoped  map[*ir.Func]*scopes
 	graph   *callGraph
 	calls   *alias.Calls
 }
 
 func newUnit(m *ir.Module, opts Options, selective bool) *unit {
-	return &unit{Options: opts, m: m, selective: selective, kept: map[*ir.Func]bool{}, repairs: map[*ir.Func]repair{}, scoped: map[*ir.Func]*scopes{}, calls: alias.NewCalls()}
+	return &unit{Options: opts, m: m, selective: selective, kept: map[*ir.Func]bool{}, repairs: map[*ir.Func]repair{}, scoped: map[*ir.Func]*scopes{}, inlined: map[*ir.Func][]*ir.Func{}, calls: alias.NewCalls()}
 }
 
 // dialectWords show the dialect in a module that declares none of its intrinsics.
