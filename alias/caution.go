@@ -93,7 +93,8 @@ type sources struct {
 
 func (a *Analysis) findSources(o *Object) *sources {
 	s := &sources{}
-	add := func(value *ir.Value) {
+	var add func(value *ir.Value)
+	add = func(value *ir.Value) {
 		for _, way := range a.pathsOf(value) {
 			for _, l := range way.links {
 				if l.object != o && !slices.Contains(s.objects, l.object) {
@@ -102,6 +103,9 @@ func (a *Analysis) findSources(o *Object) *sources {
 			}
 			if !slices.Contains(s.roots, way.root) {
 				s.roots = append(s.roots, way.root)
+				for _, pointer := range castToInteger(way.root, 4) { // as in rounding an address up
+					add(pointer)
+				}
 			}
 		}
 	}
@@ -126,6 +130,17 @@ func (a *Analysis) findSources(o *Object) *sources {
 		}
 	}
 	return s
+}
+
+// castToInteger returns the pointers that an inttoptr, or an integer, is computed from in a few steps.
+func castToInteger(v *ir.Value, steps int) (pointers []*ir.Value) {
+	if v.Op == ir.OpPtrToInt {
+		return v.Args
+	}
+	for i := 0; i < len(v.Args) && steps > 0 && (v.Op == ir.OpIntToPtr || v.Op.IsBinary()); i++ {
+		pointers = append(pointers, castToInteger(v.Args[i], steps-1)...)
+	}
+	return pointers
 }
 
 // pointerWriters returns the stores of pointers and the copies.

@@ -288,6 +288,7 @@ func (in *inlining) connect(body []*ir.Block) {
 	call := in.call
 	if call.Op == ir.OpInvoke {
 		body = in.catchExceptions(body)
+		in.resumeInCaller(body)
 		next := in.f.NewBlock("")
 		ir.Builder{Block: next, Loc: call.Loc()}.Br(call.Targets[0])
 		call.Targets[0].RenamePred(call.Block, next)
@@ -340,23 +341,4 @@ func (in *inlining) endSlots(at ir.Builder) {
 	for _, slot := range in.slots {
 		in.mark(at, ir.LifetimeEnd, slot)
 	}
-}
-
-// catchExceptions turns each call in the body that may throw into an invoke of the call's landing pad.
-func (in *inlining) catchExceptions(body []*ir.Block) []*ir.Block {
-	pad := in.call.Targets[1]
-	for i := 0; i < len(body); i++ {
-		for v := range body[i].Instrs() {
-			if v.Op != ir.OpCall || !in.m.MayUnwind(v) {
-				continue
-			}
-			rest := v.Next().SplitBefore()
-			v.Op, v.Flags, v.Targets, body = ir.OpInvoke, "", []*ir.Block{rest, pad}, append(body, rest)
-			for phi := range pad.Phis() {
-				phi.AddIncoming(phi.Incoming(in.call.Block), v.Block)
-			}
-			break
-		}
-	}
-	return body
 }

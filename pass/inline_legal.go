@@ -16,7 +16,6 @@ type shape struct {
 	size int
 	// unmovable is set if the body means something else in another frame.
 	unmovable bool
-	pads      bool // it has landing pads
 	cyclic    bool
 	// loops is set if it has restrict pointers and a real loop, and bounds holds the parameters that such loops' exits test.
 	loops    bool
@@ -41,7 +40,6 @@ func (u *unit) measure(f *ir.Func) *shape {
 		s.unmovable = s.unmovable || b.AddressTaken
 		for v := range b.Instrs() {
 			s.size += cost(v)
-			s.pads = s.pads || v.Op == ir.OpLandingPad
 			s.unmovable = s.unmovable || !movable(v)
 			s.declares = s.declares || v.Intrinsic() == ir.NoAliasDecl
 			s.unknown = s.unknown || v.IsRestrict() && v.Decl() == nil
@@ -148,7 +146,7 @@ func (u *unit) callable(call *ir.Value) bool {
 
 // fitsAt reports whether a body of some shape may stand in the place of a call.
 func (s *shape) fitsAt(call *ir.Value) bool {
-	if s.unmovable || call.Op == ir.OpInvoke && (s.pads || call.Targets[1].Start() == nil || call.Targets[1].Start().Prev().Op != ir.OpLandingPad) {
+	if s.unmovable || call.Op == ir.OpInvoke && landingPad(call) == nil {
 		return false
 	}
 	// An endless loop would become undefined.

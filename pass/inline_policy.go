@@ -18,12 +18,13 @@ import (
 
 // Sizes, in instructions.
 const (
-	tinySize     = 12   // is inlined even for size
-	smallSize    = 60   // LLVM inlines about this much
-	likelySize   = 100  // and this much may shrink to that
-	constantSize = 150  // if it is given a restrict pointer, or its trip count
-	soleSize     = 1500 // at the only call, or if it is marked always_inline
-	callerSize   = 30000
+	tinySize      = 12   // is inlined even for size
+	smallSize     = 60   // LLVM inlines about this much
+	likelySize    = 100  // and this much may shrink to that
+	constantSize  = 150  // if it is given a restrict pointer, or its trip count
+	soleSize      = 1500 // at the only call, or if it is marked always_inline
+	closeLookSize = 1200 // as clang wrote it; a larger callee is not even cleaned up
+	callerSize    = 30000
 )
 
 type inliner struct {
@@ -102,8 +103,13 @@ func (in *inliner) prepare(f *ir.Func) *shape {
 	var calls []*ir.Value
 	size := 0
 	for v := range f.Instrs() {
-		if size += cost(v); v.CalledFunc() != nil && !in.preparing[v.CalledFunc()] && in.callable(v) && size < callerSize && in.wanted(v) {
-			calls, size = append(calls, v), size+in.shapes[v.CalledFunc()].size
+		callee := v.CalledFunc()
+		switch size += cost(v); {
+		case !in.graph.transformable(callee) || in.preparing[callee]:
+		case in.callable(v) && size < callerSize && in.wanted(v):
+			calls, size = append(calls, v), size+in.shapes[callee].size
+		case in.selective && in.graph.nodes[callee].size <= closeLookSize:
+			in.prepare(callee) // only then can the alias analysis tell what the call touches
 		}
 	}
 	in.current = f
@@ -131,8 +137,8 @@ func (in *inliner) wanted(call *ir.Value) bool {
 	callee := call.CalledFunc()
 	always := in.m.CallAttrs(call).Has("alwaysinline")
 	sole := in.graph.sole(callee)
-	if !always && !sole && in.shapes[callee] == nil && in.graph.nodes[callee].size > 8*constantSize {
-		return false // too large to be worth a closer look
+	if !always && !sole && in.shapes[callee] == nil && in.graph.nodes[callee].size > closeLookSize {
+		return false
 	}
 	s := in.prepare(callee)
 	if !s.fitsAt(call) {
