@@ -211,6 +211,11 @@ typedef struct {
 
 enum { READS = 1 << 14, RECENT = 96, RECENT_ADDRESSES = 1 << 14, KEY_BITS = 8, MEMO_BITS = 12, LOGS = 512 };
 
+enum { KNOWN_BITS = 13 };
+typedef struct {
+  u32 hash, number;
+} KnownState;
+
 /* A number for a record. */
 typedef struct {
   Record record;
@@ -244,7 +249,7 @@ typedef struct Thread {
   } recent[RECENT];
 
   u64 *states; /* see states.c */
-  u32 *state_buckets;
+  KnownState known_states[1 << KNOWN_BITS];
   u64 state_words, state_capacity;
   u32 state_base;
   u64 shadow_bytes;

@@ -1,4 +1,4 @@
-/* States: the interned lists of records that the shadow's cells stand for.
+/* States: the lists of records that the shadow's cells stand for.
  *
  * States lie in an arena, and state n starts at word n - state_base. Numbers up to state_base
  * mean "no history", so raising it forgets everything at once. When the arena is full, the
@@ -6,10 +6,11 @@
 
 typedef struct {
   u32 count;
-  u32 next; /* in the hash chain; during collection, the state's new number */
+  u32 moved; /* during collection, its new number */
   Record records[];
 } State;
 
+#define UNMOVED UINT32_MAX
 enum { MAX_RECORDS = 24, MIN_STATE_WORDS = 1 << 17 };
 
 INLINE State *state_at(u64 *arena, u32 word) { return (State *)&arena[word]; }
@@ -21,32 +22,29 @@ static u32 intern_state(Thread *t, const Record *records, u32 count) {
   u64 hash = 0;
   for (u32 i = 0; i < count; i++)
     hash = hash_record(hash, &records[i]);
-  u32 *bucket = &t->state_buckets[hash >> 32 & (t->state_capacity / 4 - 1)];
-  /* Buckets hold numbers, so that they too are emptied when state_base rises. */
-  for (u32 n = *bucket; n > t->state_base;) {
-    State *s = state_at(t->states, n - t->state_base);
+  /* Only a recent state is found again. A twin does no harm, and this table stays in the cache. */
+  KnownState *known = &t->known_states[hash >> (64 - KNOWN_BITS)];
+  if (known->number > t->state_base && known->hash == (u32)(hash >> 20)) {
+    State *s = state_at(t->states, known->number - t->state_base);
     if (s->count == count && !memcmp(s->records, records, count * sizeof(Record)))
-      return n;
-    n = s->next;
+      return known->number;
   }
   State *s = state_at(t->states, t->state_words);
   s->count = count;
-  s->next = *bucket;
-  memcpy(s->records, records, count * sizeof(Record));
-  *bucket = t->state_base + t->state_words;
+  s->moved = UNMOVED;
+  for (u32 i = 0; i < count; i++)
+    s->records[i] = records[i];
+  *known = (KnownState){hash >> 20, t->state_base + t->state_words};
   t->state_words += state_size(count);
-  return *bucket;
+  return known->number;
 }
 
 /* Moves the states in use to a new arena of at least the old one's size. */
 static void move_states(Thread *t, u64 capacity) {
   u64 *old = t->states, old_capacity = t->state_capacity;
   u32 base = t->state_base;
-  for (u64 word = 1; word < t->state_words; word += state_size(state_at(old, word)->count))
-    state_at(old, word)->next = UINT32_MAX;
-  release(t->state_buckets, old_capacity / 4 * sizeof(u32));
+  memset(t->known_states, 0, sizeof t->known_states);
   t->states = map(capacity * sizeof(u64));
-  t->state_buckets = map(capacity / 4 * sizeof(u32));
   t->state_capacity = capacity;
   t->state_words = 1;
   t->state_base = 0;
@@ -59,14 +57,14 @@ static void move_states(Thread *t, u64 capacity) {
       if (*c != from) {
         from = *c;
         State *s = from > base ? state_at(old, from - base) : 0;
-        if (s && s->next == UINT32_MAX) {
+        if (s && s->moved == UNMOVED) {
           u32 count = 0;
           for (u32 k = 0; k < s->count; k++)
             if (refresh(t, &s->records[k]))
               s->records[count++] = s->records[k];
-          s->next = intern_state(t, s->records, count);
+          s->moved = intern_state(t, s->records, count);
         }
-        to = s ? s->next : 0;
+        to = s ? s->moved : 0;
       }
       *c = to;
     }

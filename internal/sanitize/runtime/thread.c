@@ -89,7 +89,6 @@ static void end_thread(void *state) {
   release(t->sets, t->set_capacity * sizeof(Set));
   release(t->set_buckets, t->set_capacity * sizeof(u32));
   release(t->states, t->state_capacity * sizeof(u64));
-  release(t->state_buckets, t->state_capacity / 4 * sizeof(u32));
   munmap(t, sizeof *t);
 }
 
