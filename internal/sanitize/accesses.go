@@ -98,35 +98,60 @@ func (fn *function) accessesOf(v *ir.Value) (list []access) {
 			}
 		}
 	}
-	if v.AddrIndex() < 0 {
-		return list
+	var written *ir.Value
+	if v.AddrIndex() >= 0 {
+		if add(v.Addr(), fn.m.Layout.StoreSize(v.AccessType()), v.Op != ir.OpLoad); v.Op != ir.OpLoad {
+			written = v.Addr()
+		}
+	} else if lib := fn.fixedEffects(v); lib != nil && lib.writes() {
+		written = v.Args[0]
 	}
-	add(v.Addr(), fn.m.Layout.StoreSize(v.AccessType()), v.Op != ir.OpLoad)
-	if holder := fn.writtenPointer(v); holder != nil && len(list) == 1 {
-		if add(holder, fn.m.Layout.PointerSize(), true); len(list) == 2 {
-			list[1].site.flags = list[1].site.flags&^(siteNamed|siteField) | sitePointer
+	if holder, n := fn.writtenPointer(v, written), len(list); holder != nil {
+		if add(holder, fn.m.Layout.PointerSize(), true); len(list) > n {
+			list[n].site.flags = list[n].site.flags&^(siteNamed|siteField) | sitePointer
 		}
 	}
 	return list
 }
 
-// writtenPointer returns the address of the restrict pointer that v writes
-// through, since that counts as a write to the pointer too. It returns nil if the
-// pointer may have died since it was read, or is reached by name.
-func (fn *function) writtenPointer(v *ir.Value) *ir.Value {
-	root := fn.root(v.Addr())
-	if m := fn.marks[root]; v.Op == ir.OpLoad || m == nil || m.kind != reads || root.Block != v.Block {
+// writtenPointer returns the address of the undeclared restrict pointer that v
+// writes through, since that counts as a write to the pointer too. It returns nil
+// if the pointer is reached by name, or may have died since it was read.
+func (fn *function) writtenPointer(v, written *ir.Value) *ir.Value {
+	if written == nil {
 		return nil
 	}
-	for between := root; between != v; between = between.Next() {
-		if between == nil || between.Op.IsCall() && (!between.IsIntrinsic() || between.IsLifetime()) {
-			return nil
+	root, copies := fn.root(written), map[*variable]bool{}
+	for ; fn.marks[root] != nil && fn.marks[root].kind == assigns; root = fn.root(root.Args[0]) {
+		copies[fn.marks[root].variable] = true
+	}
+	if fn.marks[root] == nil || fn.isVariable(fn.root(root.Args[0].Addr())) {
+		return nil
+	}
+	const limit = 2000 // instructions between the two
+	seen, steps := map[*ir.Block]bool{}, 0
+	for work := []*ir.Value{v.Prev()}; len(work) > 0; work = work[1:] {
+		at, block := work[0], v.Block
+		for ; at != nil && at != root; at, steps = at.Prev(), steps+1 {
+			m := fn.marks[at]
+			if m != nil && m.kind != reads && m.kind != declares && !copies[m.variable] || steps > limit ||
+				m == nil && at.Op.IsCall() && !fn.keepsMemory(at) {
+				return nil
+			}
+			block = at.Block
+		}
+		for _, pred := range fn.cfg.Preds(block) {
+			if at == nil && !seen[pred] {
+				seen[pred], work = true, append(work, pred.Last())
+			}
 		}
 	}
-	if holder := root.Args[0].Addr(); !fn.isVariable(fn.root(holder)) {
-		return holder
-	}
-	return nil
+	return root.Args[0].Addr()
+}
+
+// keepsMemory reports whether a call surely ends no object's life.
+func (fn *function) keepsMemory(call *ir.Value) bool {
+	return call.IsIntrinsic() && !call.IsLifetime() || fn.fixedEffects(call) != nil || fn.isArithmetic(call)
 }
 
 // isField reports whether an address selects a scalar member of the given type.

@@ -1,6 +1,7 @@
 package sanitize
 
 import (
+	"slices"
 	"strings"
 
 	"fullrestrict/ir"
@@ -41,6 +42,10 @@ type libraryFunc struct {
 	frees        bool
 	deletes      bool  // like frees, but the block may not be malloc's
 	allocates    []int // the parameters whose product is the size of the result
+}
+
+func (f *libraryFunc) writes() bool {
+	return slices.ContainsFunc(f.effects, func(e effect) bool { return e.write })
 }
 
 var library = func() map[string]*libraryFunc {

@@ -169,7 +169,7 @@ func (r *region) admit(v *ir.Value) bool {
 		return v.IsSimple() && !v.Args[0].Type.HoldsPointer()
 	}
 	if lib := fn.libraryCall(v); lib != nil {
-		if slices.ContainsFunc(lib.effects, func(e effect) bool { return e.write }) {
+		if lib.writes() {
 			r.stores = append(r.stores, v)
 		}
 		return !fn.movesPointers(v, lib) && !lib.frees && !lib.deletes && lib.allocates == nil

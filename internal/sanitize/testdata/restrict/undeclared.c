@@ -65,6 +65,13 @@ APART void holders(struct box *restrict a, struct box *b) {
   CHECK(b->p);    // conflict pointer
 }
 
+APART void holders_in_a_loop(struct box *restrict a, struct box *b, int n) {
+  int *to = a->p;
+  int *from = b->p; // conflict loop
+  for (int i = 0; i < n; i++)
+    to[i] = from[i]; // conflict loop
+}
+
 /* An initialiser is no access; an assignment is. */
 APART void initialised_local(int *restrict p, int n, int spare) {
   int list[3] = {n, n ? 2 : 3, n}, zeros[40] = {0}, one = 1, late[2];
@@ -95,5 +102,6 @@ int main(void) {
   cyclic(n);
   accessors(b, b + 1);
   holders(b, b);
+  holders_in_a_loop(b, b, 1);
   initialised_local(0, 1, 2);
 }
