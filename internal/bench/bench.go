@@ -25,6 +25,7 @@ type Section struct {
 var Sections = []Section{
 	{"kernels", "Kernels: time as a multiple of clang's with restrict parameters", kernels},
 	{"more", "More kernels: time as a multiple of clang's on the same source", moreKernels},
+	{"lto", "Helpers in another file, under LTO: time as a multiple of clang's", helpersElsewhere},
 	{"compiling", "Compiling one file: wall-clock milliseconds", compiling},
 	{"programs", "Real programs: CPU seconds", programs},
 	{"sanitizers", "Sanitizers: multiples of plain clang", sanitizers},

@@ -64,12 +64,19 @@ func (b *Bench) timeKernels(compilers []harness.Compiler, kernels, references []
 		if k.Form == "view" || filepath.Ext(k.Path) == ".cpp" {
 			language = "c++"
 		}
+		forms, link := []string{k.Form}, []string{"main.o", "-o", out}
+		if k.Form == "caller" {
+			forms, link = append(forms, "helper"), slices.Concat(link, strings.Fields(flags+" -fuse-ld=lld"))
+		}
 		group.Go(func() error {
-			args := append(strings.Fields(flags), "-ffp-contract=off", "-DFORM_"+k.Form, "-I"+include, "-x", language, "-c", k.Path, "-o", out+".o")
-			if err := cc.Compile(b.Scratch, false, args...); err != nil {
-				return err
+			for _, form := range forms {
+				link = append(link, out+form+".o")
+				args := append(strings.Fields(flags), "-ffp-contract=off", "-DFORM_"+form, "-I"+include, "-x", language, "-c", k.Path, "-o", out+form+".o")
+				if err := cc.Compile(b.Scratch, false, args...); err != nil {
+					return err
+				}
 			}
-			return cc.Compile(b.Scratch, false, "main.o", out+".o", "-o", out)
+			return cc.Compile(b.Scratch, false, link...)
 		})
 	}
 	for _, k := range references {
@@ -191,8 +198,23 @@ func moreKernels(b *Bench) error {
 	if err != nil {
 		return err
 	}
-	return b.compare(all, nil, "own", func(c *comparison) {
-		for _, k := range all {
+	return b.compareEach(all, "own")
+}
+
+// helpersElsewhere times the helper kernels with the helper in another file, under LTO.
+func helpersElsewhere(b *Bench) error {
+	all, err := b.Kernels("more", "caller")
+	if err != nil {
+		return err
+	}
+	lto := *b
+	lto.Others, lto.Flags = nil, []string{"-O3 -march=native -flto", "-O2 -flto"}
+	return lto.compareEach(slices.DeleteFunc(all, func(k Kernel) bool { return !strings.HasPrefix(k.Name(), "helper_") }), "caller")
+}
+
+func (b *Bench) compareEach(kernels []Kernel, form string) error {
+	return b.compare(kernels, nil, form, func(c *comparison) {
+		for _, k := range kernels {
 			c.addRow(k.Name(), k)
 		}
 	})

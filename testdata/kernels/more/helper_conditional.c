@@ -2,12 +2,12 @@
 #define ARRAYS(X) X(int, best) X(int, where) X(int, cost)
 #include "kernel.h"
 
-static inline void relax(int *__restrict best, int *__restrict where, const int *__restrict cost, int i) {
+HELPER void relax(int *__restrict best, int *__restrict where, const int *__restrict cost, int i) BODY({
   if (*cost + i % 8 < *best + 200) {
     *where = i;
     *best = *cost;
   }
-}
+})
 
 BEGIN
   int *best = A(best), *where = A(where), *cost = A(cost);

@@ -2,10 +2,10 @@
 #define ARRAYS(X) X(uint8_t, out) X(uint8_t, a) X(uint8_t, b)
 #include "kernel.h"
 
-static void exclusive_or(uint8_t *__restrict r, const uint8_t *__restrict a, const uint8_t *__restrict b, int n) {
+HELPER void exclusive_or(uint8_t *__restrict r, const uint8_t *__restrict a, const uint8_t *__restrict b, int n) BODY({
   for (int i = 0; i < n; i++)
     r[i] = a[i] ^ b[i];
-}
+})
 
 BEGIN
   uint8_t *out = A(out), *a = A(a), *b = A(b);

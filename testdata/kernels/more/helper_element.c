@@ -2,9 +2,9 @@
 #define ARRAYS(X) X(float, y) X(float, x) X(float, c)
 #include "kernel.h"
 
-static inline void scale(float *__restrict y, const float *__restrict x, const float *__restrict c) {
+HELPER void scale(float *__restrict y, const float *__restrict x, const float *__restrict c) BODY({
   *y = c[0] * *x + c[1];
-}
+})
 
 BEGIN
   float *y = A(y), *x = A(x), *c = A(c);

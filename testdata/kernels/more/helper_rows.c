@@ -2,10 +2,10 @@
 #define ARRAYS(X) X(float, y) X(float, m) X(float, x)
 #include "kernel.h"
 
-static void axpy(float *__restrict y, const float *__restrict row, const float *__restrict a, int n) {
+HELPER void axpy(float *__restrict y, const float *__restrict row, const float *__restrict a, int n) BODY({
   for (int i = 0; i < n; i++)
     y[i] = 0.5f * y[i] + *a * row[i];
-}
+})
 
 BEGIN
   int width = n / 32;

@@ -2,13 +2,13 @@
 #define ARRAYS(X) X(float, out) X(float, m) X(float, v)
 #include "kernel.h"
 
-static void apply(float *__restrict r, const float *__restrict m, const float *__restrict v) {
+HELPER void apply(float *__restrict r, const float *__restrict m, const float *__restrict v) BODY({
   for (int i = 0; i < 4; i++) {
     r[i] = 0;
     for (int k = 0; k < 4; k++)
       r[i] += m[4 * k + i] * v[k];
   }
-}
+})
 
 BEGIN
   for (int i = 0; i < n; i++)

@@ -2,11 +2,11 @@
 #define ARRAYS(X) X(uint32_t, state) X(uint32_t, out) X(uint32_t, in)
 #include "kernel.h"
 
-static inline void mix(uint32_t *__restrict state, uint32_t *__restrict out, const uint32_t *__restrict in) {
+HELPER void mix(uint32_t *__restrict state, uint32_t *__restrict out, const uint32_t *__restrict in) BODY({
   state[0] += *in;
   state[1] ^= state[0] << 7 | state[0] >> 25;
   *out = state[0] + state[1];
-}
+})
 
 BEGIN
   uint32_t *state = A(state), *out = A(out), *in = A(in);

@@ -2,11 +2,11 @@
 #define ARRAYS(X) X(float, out) X(float, a) X(float, b)
 #include "kernel.h"
 
-static inline void cross(float *__restrict r, const float *__restrict a, const float *__restrict b) {
+HELPER void cross(float *__restrict r, const float *__restrict a, const float *__restrict b) BODY({
   r[0] = a[1] * b[2] - a[2] * b[1];
   r[1] = a[2] * b[0] - a[0] * b[2];
   r[2] = a[0] * b[1] - a[1] * b[0];
-}
+})
 
 BEGIN
   float *out = A(out), *a = A(a), *b = A(b);
