@@ -19,7 +19,7 @@ demo: build setup-demo
 	@go run ./internal/cmd/demo -fullrestrict "$(BIN)/fullrestrict"
 
 test: setup-test
-	$(CLANGS) go test -timeout 30m ./...
+	$(CLANGS) go test -count=1 -timeout 30m ./...
 
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "not formatted: $$unformatted"; exit 1; }
