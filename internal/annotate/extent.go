@@ -63,10 +63,28 @@ func (v *Variable) outside(at *ir.Value) bool {
 // redeclared reports whether a goto may reach v's declaration again without
 // leaving its block. In C that is still one promise, but a decl would start another.
 func (v *Variable) redeclared(g *ir.CFG, labels []*ir.Value) bool {
+	home := v.declare.Block
+	below := func(b *ir.Block) bool { return b.Last().Loc().Get("line").Int() > v.Entry.Get("line").Int() }
 	return !v.isParam() && slices.ContainsFunc(labels, func(label *ir.Value) bool {
-		earlier := label.Loc().Get("line").Int() <= v.Entry.Get("line").Int() || g.Precedes(label, v.declare)
-		return earlier && g.ShareCycle(label.Block, v.declare.Block) && !v.outside(label)
+		if v.outside(label) || !g.ShareCycle(label.Block, home) || g.Precedes(v.declare, label) {
+			return false
+		}
+		// A loop around the block comes to the label as the first time did, by way of its dominator.
+		return slices.ContainsFunc(g.Preds(label.Block), below) || reaches(home, label.Block, g.Idom(label.Block))
 	})
+}
+
+// reaches reports whether a path leads from the end of one block to another, and not through a third.
+func reaches(from, to, avoided *ir.Block) bool {
+	seen := map[*ir.Block]bool{avoided: true}
+	for work := []*ir.Block{from}; len(work) > 0 && !seen[to]; work = work[1:] {
+		for _, b := range work[0].Succs() {
+			if !seen[b] {
+				seen[b], work = true, append(work, b)
+			}
+		}
+	}
+	return seen[to]
 }
 
 // onStack reports whether v accesses a stack slot by name, as the code that clang adds without a place does.

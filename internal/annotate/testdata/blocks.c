@@ -35,3 +35,23 @@ void entered_again(int *a) {
   if (here()) // in force:
     goto again;
 }
+
+void label_before_the_declaration(int *a) {
+  for (int i = 0; i < 3; i++) {
+    if (here()) // in force:
+      goto next;
+    a++;
+  next:;
+    int *restrict p = a;
+    here(); // in force: p
+  }
+}
+
+void declaration_reached_again(int *a) {
+  for (int i = 0; i < 3; i++) {
+  again:;
+    int *restrict p = a;
+    if (here()) // in force:
+      goto again;
+  }
+}
