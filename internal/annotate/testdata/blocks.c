@@ -47,11 +47,11 @@ void label_before_the_declaration(int *a) {
   }
 }
 
-void declaration_reached_again(int *a) {
+void declaration_reached_again(int *restrict a) {
   for (int i = 0; i < 3; i++) {
   again:;
     int *restrict p = a;
-    if (here()) // in force:
+    if (here()) // in force: a
       goto again;
   }
 }
