@@ -70,7 +70,9 @@ func (v *Variable) redeclared(g *ir.CFG, labels []*ir.Value) bool {
 			return false
 		}
 		// A loop around the block comes to the label as the first time did, by way of its dominator.
-		return slices.ContainsFunc(g.Preds(label.Block), below) || reaches(home, label.Block, g.Idom(label.Block))
+		entry := g.Idom(label.Block)
+		back := slices.ContainsFunc(g.Preds(label.Block), below) || reaches(home, label.Block, entry)
+		return back && (label.Block == home || reaches(label.Block, home, entry))
 	})
 }
 

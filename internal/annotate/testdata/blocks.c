@@ -55,3 +55,15 @@ void declaration_reached_again(int *restrict a) {
       goto again;
   }
 }
+
+void label_at_the_end(int *a) {
+  for (int i = 0; i < 3; i++) {
+    if (here()) // in force:
+      goto end;
+    {
+      int *restrict p = a;
+      here(); // in force: p
+    end:;
+    }
+  }
+}
