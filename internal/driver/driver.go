@@ -140,7 +140,7 @@ func (v *invocation) runJobs(work *workspace) (exit int, done bool) {
 		switch {
 		case code != 0:
 		case ours:
-			code = u.build(!v.flags.everyFile() && spareProcessor())
+			code = u.build(!v.flags.everyFile() && !u.scan.Promising && spareProcessor())
 		case u.piped != nil:
 			code = u.run(context.Background(), j, u.piped).show()
 		default:

@@ -81,3 +81,16 @@ func (a *analysis) isArgument(body tokens, i int) bool {
 	callee := body.at(opener(body, i) - 1)
 	return callee.isName() && a.macros[callee] == nil || callee == kwAttribute && body.at(i+2) != '='
 }
+
+// beyondParameters reports whether some restrict stands outside all parentheses.
+func (a *analysis) beyondParameters() bool {
+	restrict := a.setOf(kwRestrict)
+	for _, f := range a.files {
+		for i, t := range f.code {
+			if restrict[t] && a.isRestrict(t) && opener(f.code, i) < 0 {
+				return true
+			}
+		}
+	}
+	return false
+}

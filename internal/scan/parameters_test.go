@@ -42,3 +42,15 @@ func TestParametersAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestPromising(t *testing.T) {
+	for text, want := range map[string]bool{
+		local: true,
+		"#define R restrict\nstruct s { int *R p; }; void f(struct s *s) { *s->p = 0; }": true,
+		"static void f(int *restrict p) { *p = 0; } void g(int *a) { f(a); }":            false,
+	} {
+		if got := scanText(t, text, false); !got.Matters || got.Promising != want {
+			t.Errorf("got %+v for\n%s", got, text)
+		}
+	}
+}

@@ -52,6 +52,8 @@ type Directory struct {
 type Verdict struct {
 	// Matters is set if emitted code may involve restrict.
 	Matters bool
+	// Promising is set if it does, and some restrict is on no parameter. That is only a hint that the file will change.
+	Promising bool
 
 	types func() hidden // nil unless the file was read through
 }
@@ -82,5 +84,6 @@ func File(r Request) Verdict {
 		return Unsure
 	}
 	a := newAnalysis(s)
-	return Verdict{Matters: a.matters(), types: sync.OnceValue(a.hiddenTypes)}
+	matters := a.matters()
+	return Verdict{Matters: matters, Promising: matters && a.beyondParameters(), types: sync.OnceValue(a.hiddenTypes)}
 }
