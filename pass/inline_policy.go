@@ -144,7 +144,7 @@ func (in *inliner) wanted(call *ir.Value) bool {
 	if !s.fitsAt(call) {
 		return false
 	}
-	trusted := slices.ContainsFunc(callee.Params, func(param *ir.Value) bool { return parameterDecl(param) != nil && isNoalias(in.m, param) })
+	trusted := slices.ContainsFunc(callee.Params, func(param *ir.Value) bool { return noaliasDecl(in.m, param) != nil })
 	switch {
 	case always:
 		return s.size <= soleSize

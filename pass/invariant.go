@@ -26,18 +26,18 @@ const (
 )
 
 // invariants adds the facts that rely on a pointer that is not safe to state as it is.
-func (l *lowering) invariants(safe func(*alias.Object) bool) {
+func (l *lowering) invariants() {
 	bodies := map[*ir.Loop][]*ir.Value{}
 	for _, v := range l.accesses {
 		loop := l.loops.Of(v.Block)
-		if loop != nil && l.trips[loop] == nil && slices.ContainsFunc(l.a.Profile(v).InForce, func(o *alias.Object) bool { return !safe(o) }) {
+		if loop != nil && l.trips[loop] == nil && !l.allSafe(l.a.Profile(v).InForce) {
 			bodies[loop] = append(bodies[loop], v)
 		}
 	}
 	for _, loop := range l.loops.All {
 		if body := bodies[loop]; len(body) <= maxLoopAccesses {
 			for _, group := range l.invariantGroups(loop, body) {
-				l.stateInvariant(loop, group, body, safe)
+				l.stateInvariant(loop, group, body)
 			}
 		}
 	}
@@ -62,7 +62,7 @@ func (l *lowering) invariantGroups(loop *ir.Loop, body []*ir.Value) (groups [][]
 	return groups
 }
 
-func (l *lowering) stateInvariant(loop *ir.Loop, group, body []*ir.Value, safe func(*alias.Object) bool) {
+func (l *lowering) stateInvariant(loop *ir.Loop, group, body []*ir.Value) {
 	base := alias.Base(group[0].Addr())
 	var guards []guard
 	for _, pred := range l.a.CFG.Preds(loop.Header) {
@@ -77,7 +77,7 @@ func (l *lowering) stateInvariant(loop *ir.Loop, group, body []*ir.Value, safe f
 	var scope *ir.Node
 	for _, other := range body {
 		fact, ok := l.invariantFact(loop, group, other)
-		if !ok || !slices.ContainsFunc(fact.Objects, func(o *alias.Object) bool { return !safe(o) }) || !l.allow(fact) {
+		if !ok || l.allSafe(fact.Objects) || !l.allow(fact) {
 			continue
 		}
 		if scope == nil {

@@ -106,27 +106,36 @@ func lowerModule(u *unit) error {
 	return nil
 }
 
-// attribute returns the parameter whose noalias attribute makes the same promise as o, or nil.
-func (l *lowering) attribute(o *alias.Object) *ir.Value {
-	if param := o.Intrinsics[0].Args[0]; o.IsParameter() && param.Op == ir.OpParam && isNoalias(l.m, param) && parameterDecl(param) == o.Decl {
-		return param
-	}
-	return nil
+// hasAttribute reports whether a parameter's noalias attribute makes the same promise as o.
+func (l *lowering) hasAttribute(o *alias.Object) bool {
+	param := o.Intrinsics[0].Args[0]
+	return o.IsParameter() && param.Op == ir.OpParam && noaliasDecl(l.m, param) == o.Decl
 }
 
 func (l *lowering) decide(r repair) {
 	known := map[*alias.Object]bool{}
 	for _, o := range l.a.Objects() {
-		if known[o] = l.attribute(o) != nil && !r.drop; known[o] && len(r.params) > 0 {
+		if known[o] = l.hasAttribute(o) && !r.drop; known[o] && len(r.params) > 0 {
 			l.guarded[o], l.guards[o] = true, []guard{} // the repair guards it
 		}
 	}
-	safe := func(o *alias.Object) bool { return !l.repeats(o) || l.guarded[o] || l.Check }
-	possible := func(o *alias.Object) bool { return safe(o) || l.guardable(o) }
 	l.classify()
-	var pairs []pair
+	l.statePairs(l.findPairs(known), known)
+	l.invariants()
+}
+
+// safe reports whether o's facts may be stated as they are, given the guards chosen so far.
+func (l *lowering) safe(o *alias.Object) bool { return !l.repeats(o) || l.guarded[o] || l.Check }
+
+func (l *lowering) allSafe(objects []*alias.Object) bool {
+	return !slices.ContainsFunc(objects, func(o *alias.Object) bool { return !l.safe(o) })
+}
+
+// findPairs returns the classes that are apart, and chooses the pointers that are worth a guard.
+func (l *lowering) findPairs(known map[*alias.Object]bool) (pairs []pair) {
+	possible := func(o *alias.Object) bool { return l.safe(o) || l.guardable(o) }
 	for x, y := range l.candidates() {
-		answer := l.a.Separate(x.Profile, y.Profile, safe)
+		answer := l.a.Separate(x.Profile, y.Profile, l.safe)
 		if answer.Result != alias.NoAlias && answer.Reason >= alias.Unguarded {
 			answer = l.a.Separate(x.Profile, y.Profile, possible)
 		}
@@ -135,15 +144,20 @@ func (l *lowering) decide(r repair) {
 		}
 		p := pair{x, y, answer.Objects}
 		pairs = append(pairs, p)
-		if !slices.ContainsFunc(p.objects, func(o *alias.Object) bool { return !safe(o) && !l.news(p, known, o.Start.Block) }) {
+		if !slices.ContainsFunc(p.objects, func(o *alias.Object) bool { return !l.safe(o) && !l.news(p, known, o.Start.Block) }) {
 			for _, o := range p.objects {
 				l.guarded[o] = l.repeats(o)
 			}
 		}
 	}
+	return pairs
+}
+
+// statePairs gives the accesses of each pair that is safe their scopes and lists.
+func (l *lowering) statePairs(pairs []pair, known map[*alias.Object]bool) {
 	var domain *ir.Node
 	for _, p := range pairs {
-		if slices.ContainsFunc(p.objects, func(o *alias.Object) bool { return !safe(o) }) {
+		if !l.allSafe(p.objects) {
 			continue
 		}
 		fact := Fact{p.x.members[0], p.y.members[0], p.objects, AsMetadata, !l.news(p, known, nil)}
@@ -166,7 +180,6 @@ func (l *lowering) decide(r repair) {
 			}
 		}
 	}
-	l.invariants(safe)
 }
 
 func (l *lowering) classify() {

@@ -41,6 +41,14 @@ func parameterDecl(param *ir.Value) *ir.Value {
 	return nil
 }
 
+// noaliasDecl returns the decl that makes the same promise as a parameter's noalias attribute, or nil.
+func noaliasDecl(m *ir.Module, param *ir.Value) *ir.Value {
+	if !isNoalias(m, param) {
+		return nil
+	}
+	return parameterDecl(param)
+}
+
 func dropNoalias(f *ir.Func, i int) {
 	f.Params[i].Text = f.Module.Attrs(f.Params[i].Text).Without("noalias")
 }
@@ -101,7 +109,7 @@ func (u *unit) repairFor(s *scopes) (r repair) {
 		return r
 	}
 	for i, param := range f.Params {
-		if isNoalias(u.m, param) && parameterDecl(param) != nil {
+		if noaliasDecl(u.m, param) != nil {
 			r.params = append(r.params, i)
 		}
 	}
