@@ -3,8 +3,6 @@ package driver
 import (
 	"bytes"
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,16 +17,19 @@ import (
 // returns the exit code. Whenever that step has nothing to add or goes wrong,
 // the original job runs instead, so the result is clang's own by construction.
 // With race set, that job starts at once, beside the front half.
-func (u *Unit) build(race bool) int {
+func (u *Unit) build(plain *plainRun, race bool) int {
+	defer plain.cancel()
 	if err := u.readPipe(); err != nil {
 		return report(err)
 	}
-	plain := u.startPlain(race)
-	defer plain.cancel()
+	if race {
+		plain.race()
+	}
 
 	staged := u.stage(frontFiles...)
 	ir, front := u.front(u.withLifetimes(staged.job))
 	if front.Exit == 1 && len(front.Stderr) > 0 { // an error in the source
+		plain.cancel()
 		staged.commit()
 		return front.show()
 	}
@@ -69,7 +70,7 @@ func (u *Unit) build(race bool) int {
 		// A back-end warning has lost its place and its pragmas. Clang's own
 		// diagnostics for the file stand in for it, and decide success.
 		j := u.job.without(slices.Concat(backFiles, remarkRequests)...).writingTo(os.DevNull)
-		if front = u.run(context.Background(), j, u.piped); front.Exit != 0 {
+		if front = u.run(j, u.piped); front.Exit != 0 {
 			return front.show()
 		}
 	}
@@ -115,78 +116,4 @@ func (u *Unit) saveReproducer(ir []byte, cause error) (string, error) {
 	return dir, cmp.Or(
 		os.WriteFile(filepath.Join(dir, "README.txt"), []byte(notes), 0o666),
 		os.WriteFile(filepath.Join(dir, "input.ll"), ir, 0o666))
-}
-
-// A stagedJob writes some of its files in the workspace, until it is known
-// that they are wanted.
-type stagedJob struct {
-	job   job
-	files [][2]string // temporary and final path
-}
-
-func (u *Unit) stage(patterns ...string) stagedJob {
-	s := stagedJob{job: u.job}
-	for _, pattern := range patterns {
-		if final := u.job.last(pattern); final != "" {
-			temporary := u.work.file("staged")
-			s.job = s.job.without(pattern).with(strings.TrimSpace(pattern), temporary)
-			s.files = append(s.files, [2]string{temporary, final})
-		}
-	}
-	return s
-}
-
-// commit gives the files their final names.
-func (s stagedJob) commit() error {
-	for _, file := range s.files {
-		data, err := os.ReadFile(file[0])
-		if errors.Is(err, os.ErrNotExist) {
-			discard(file[1])
-		} else if err != nil {
-			return err
-		} else if err := Publish(file[1], data); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// A plainRun is the original job, which may have been started ahead of need.
-type plainRun struct {
-	unit   *Unit
-	staged stagedJob
-	stop   context.CancelFunc
-	early  chan Result // nil unless the job was started and not yet collected
-}
-
-func (u *Unit) startPlain(race bool) *plainRun {
-	p := &plainRun{unit: u}
-	if race && !u.job.has(backFiles...) && !u.job.traces() {
-		ctx, stop := context.WithCancel(context.Background())
-		early := make(chan Result, 1)
-		p.staged, p.stop, p.early = u.stage(append([]string{"-o "}, frontFiles...)...), stop, early
-		go func() { early <- u.run(ctx, p.staged.job, u.piped) }()
-	}
-	return p
-}
-
-func (p *plainRun) cancel() {
-	if p.early != nil {
-		p.stop()
-		<-p.early
-		p.early = nil
-	}
-}
-
-// finish runs the job to its end, with its files in place.
-func (p *plainRun) finish() Result {
-	if p.early != nil {
-		result := <-p.early
-		p.stop()
-		p.early = nil
-		if result.Exit == 0 && p.staged.commit() == nil {
-			return result
-		}
-	}
-	return p.unit.run(context.Background(), p.unit.job, p.unit.piped)
 }

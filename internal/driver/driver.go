@@ -9,7 +9,6 @@
 package driver
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -20,6 +19,7 @@ import (
 
 	"fullrestrict/internal/clang"
 	"fullrestrict/internal/sanitize"
+	"fullrestrict/internal/scan"
 )
 
 // An invocation is one call of the compiler.
@@ -31,42 +31,56 @@ type invocation struct {
 	verbose bool
 	// verbatim is args as the user wrote them, if none was ours.
 	verbatim []string
+	line     commandLine
+	// scans holds the verdicts that were reached from line.
+	scans map[input]scan.Verdict
+
+	work  *workspace // nil until needed
+	ahead *headStart // likewise
 }
 
 // Main runs clang's command line and returns the exit code. Where clang alone
 // will do, it replaces this process with clang and does not return.
 func Main(c *clang.Clang, cxx bool, args []string) int {
 	words, spent := expand("", args)
-	v := &invocation{clang: c, command: c.Command(cxx), verbatim: args}
+	v := &invocation{clang: c, command: c.Command(cxx), verbatim: args, scans: map[input]scan.Verdict{}}
 	v.flags, v.args = takeFlags(words)
 	v.verbose = job(v.args).has("-v", "--verbose")
 	if spent || !slices.Equal(v.args, words) {
 		v.verbatim = v.args
 	}
-	line := readCommandLine(v.args, cxx || strings.Contains(filepath.Base(c.Path), "++"))
-	if v.flags.sanitizes() && line.links() {
+	v.line = readCommandLine(v.args, cxx || strings.Contains(filepath.Base(c.Path), "++"))
+	if v.flags.sanitizes() && v.line.links() {
 		runtime, err := sanitize.LinkArguments(c, v.args)
 		if err != nil {
 			return report(err)
 		}
 		v.args, v.verbatim = slices.Concat(v.args, runtime), slices.Concat(v.verbatim, runtime)
 	}
-	if v.nothingToGain(line) {
+	nothing := v.nothingToGain()
+	if nothing && v.work == nil {
 		return v.becomeClang()
 	}
-	work, err := newWorkspace("")
+	work, err := v.workspace()
 	if err != nil {
 		if v.flags.everyFile() {
 			return report(err)
 		}
 		return degrade(err, v.becomeClang)
 	}
-	exit, done := v.runJobs(work)
+	exit, done := v.runJobs(work, !nothing)
 	work.close()
 	if !done {
 		return v.becomeClang()
 	}
 	return exit
+}
+
+func (v *invocation) workspace() (_ *workspace, err error) {
+	if v.work == nil {
+		v.work, err = newWorkspace("")
+	}
+	return v.work, err
 }
 
 // degrade warns of a failure of ours and carries on, or in strict mode stops.
@@ -90,7 +104,7 @@ func (v *invocation) becomeClang() int {
 		var work *workspace
 		if work, err = newWorkspace(""); err == nil {
 			defer work.close()
-			return work.run(context.Background(), process{argv: argv, stdin: os.Stdin, direct: true}).show()
+			return work.run(process{argv: argv, stdin: os.Stdin, direct: true}).show()
 		}
 	}
 	return report(fmt.Errorf("%s: %w", argv[0], err))
@@ -98,14 +112,13 @@ func (v *invocation) becomeClang() int {
 
 // runJobs does the work of clang's driver. It does nothing, and says so, if no
 // job needs our step or clang refuses the command line.
-func (v *invocation) runJobs(work *workspace) (exit int, done bool) {
-	p, err := work.plan(v.command, v.args)
+func (v *invocation) runJobs(work *workspace, mayGain bool) (exit int, done bool) {
+	p, err := v.plan(work, mayGain)
 	if err != nil {
 		return 0, false
 	}
-	p.restoreColour(v.args)
 	prospects := v.prospects(p.jobs)
-	if len(prospects) == 0 && !slices.ContainsFunc(p.jobs, v.flags.warns) {
+	if len(prospects) == 0 && p.early == nil && !slices.ContainsFunc(p.jobs, v.flags.warns) {
 		return 0, false
 	}
 	for i := range prospects {
@@ -115,7 +128,7 @@ func (v *invocation) runJobs(work *workspace) (exit int, done bool) {
 	}
 	if job(v.args).has("-MJ*", "-gen-cdb-fragment-path") {
 		// Only a real run of the driver writes these. Our outputs replace its own.
-		work.run(context.Background(), process{argv: slices.Concat(v.command, v.verbatim)})
+		work.run(process{argv: slices.Concat(v.command, v.verbatim)})
 	}
 	if v.verbose {
 		os.Stderr.WriteString(p.banner)
@@ -137,14 +150,14 @@ func (v *invocation) runJobs(work *workspace) (exit int, done bool) {
 		if v.flags.warns(j) {
 			code = u.warn()
 		}
-		switch {
+		switch plain := (&plainRun{unit: u, early: p.early}); {
 		case code != 0:
 		case ours:
-			code = u.build(!v.flags.everyFile() && !u.scan.Promising && spareProcessor())
-		case u.piped != nil:
-			code = u.run(context.Background(), j, u.piped).show()
+			code = u.build(plain, v.ahead.idle > 0 && !v.flags.everyFile())
+		case u.piped != nil || p.early != nil:
+			code = plain.finish().show()
 		default:
-			code = work.run(context.Background(), process{argv: j, stdin: os.Stdin, direct: true}).show()
+			code = work.run(process{argv: j, stdin: os.Stdin, direct: true}).show()
 		}
 		if code != 0 {
 			discard(j.output())

@@ -230,39 +230,15 @@ func TestJobserverDescriptorsReachJobs(t *testing.T) {
 func TestColourOnATerminal(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t, clangtest.Newest(t))
-	show := func(cc string) string {
-		return s.run(`TERM=xterm NO_COLOR= script -qec "` + cc + ` -O2 -Wall -DWARN -c changed.c" /dev/null`)
-	}
-	if got, want := show("fullrestrict cc"), show("$CLANG"); got != want || !strings.Contains(got, "\x1b[") {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-// Whether or not the original job runs ahead, the same files come out.
-func TestRace(t *testing.T) {
-	c := clangtest.Newest(t)
-	s := newSandbox(t, c)
-	t.Chdir(s.dir)
-	for _, file := range []string{"changed.c", "unchanged.c"} {
-		var outcomes []map[string]string
-		for _, race := range []bool{false, true} {
-			work, err := newWorkspace("")
-			if err != nil {
-				t.Fatal(err)
-			}
-			p, err := work.plan(c.Command(false), []string{"-O2", "-g", "-MD", "-c", file, "-o", "a.o"})
-			if err != nil {
-				t.Fatal(err)
-			}
-			if exit := (&Unit{clang: c, work: work, job: p.jobs[0]}).build(race); exit != 0 {
-				t.Errorf("%s: exit %d", file, exit)
-			}
-			work.close()
-			outcomes = append(outcomes, s.files())
-			s.run("rm a.o a.d")
+	for _, args := range []string{"-c changed.c", "-c unchanged.c", "-lm -S unchanged.c", "-shared unchanged.c", "-frecord-command-line -S unchanged.c; cat unchanged.s"} {
+		show := func(load, cc string) string {
+			return s.run(load + `TERM=xterm NO_COLOR= script -qec "` + cc + ` -O2 -Wall -DWARN ` + args + `" /dev/null`)
 		}
-		if !reflect.DeepEqual(outcomes[0], outcomes[1]) {
-			t.Errorf("%s: the files differ", file)
+		want := show("", "$CLANG")
+		for _, load := range []string{idle, busy} {
+			if got := show(load, "fullrestrict cc"); got != want || !strings.Contains(got, "\x1b[") {
+				t.Errorf("%s%s: got %q, want %q", load, args, got, want)
+			}
 		}
 	}
 }

@@ -46,6 +46,12 @@ func newSandbox(t *testing.T, c *clang.Clang) *sandbox {
 	return s
 }
 
+// Settings under which the driver finds idle processors, or none, whatever the machine's load.
+const (
+	idle = "export GOMAXPROCS=256; "
+	busy = "export MAKEFLAGS=--jobserver-auth=none; "
+)
+
 func (s *sandbox) reset() {
 	if err := errors.Join(os.RemoveAll(s.dir), os.CopyFS(s.dir, os.DirFS("testdata"))); err != nil {
 		s.Fatal(err)

@@ -78,6 +78,13 @@ var matrix = []string{
 	`$CC -O2 -DSTUBBORN=2 -Werror -c $F`,
 	`$CC -O2 -DREMARK -Rpass=loop-vectorize -Wall -DWARN -c $F 2>&1 | grep -v '^In file included' >&2`,
 	`$CC -O2 -H -c $F`,
+	`$CC -O2 -g -frecord-command-line -grecord-command-line -c $F`,
+	`$CC -O2 --preprocess -c $F`,
+	`$CC -O2 -c $F --output=b.o`,
+	`$CC -O2 -c $F -D EMPTY= -I ""`,
+	`mkfifo pipe; cat pipe >a.s & $CC -O2 -S $F -o pipe; wait`,
+	`echo -fno-integrated-as >c.cfg; $CC -O2 --config ./c.cfg -c $F`,
+	`seq -f 'int v%g(void);' 50000 >long.h; $CC -O2 -Wall -DWARN -include long.h -c $F`,
 	`$CC -O2 -mllvm -print-after=loop-vectorize -c $F 2>&1 | grep -c "IR Dump"`,
 	`mkdir d; cd d; $CC -O2 -working-directory $OLDPWD -c $F`,
 	`$CC -O2 -v -c $F 2>&1 | grep -e 'version' -e '^ /' -e search | cut -c1-20 >&2`,
@@ -89,10 +96,15 @@ func TestMatrix(t *testing.T) {
 		turn := slices.IndexFunc(all, func(other *clang.Clang) bool { return other.Path == c.Path })
 		s := newSandbox(t, c)
 		for row, script := range matrix {
-			// By default each row meets each file once, and the clangs take turns.
+			// By default each row meets each file once under each load, and the clangs take turns.
 			for column, file := range []string{"changed.c", "unchanged.c", "plain.c"} {
-				if *wholeMatrix || (row+column)%len(all) == turn || row == 0 {
-					s.compare("F="+file+"; "+script, file != "changed.c")
+				for k, load := range []string{idle, busy} {
+					if k > 0 && file == "plain.c" {
+						continue
+					}
+					if *wholeMatrix || (row+column+k)%len(all) == turn || row == 0 {
+						s.compare(load+"F="+file+"; "+script, file != "changed.c")
+					}
 				}
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -14,7 +13,8 @@ import (
 
 // nothingToGain decides, without starting clang, that clang alone will do. When
 // it cannot tell, prospects decides from clang's own reading of the command.
-func (v *invocation) nothingToGain(line commandLine) bool {
+func (v *invocation) nothingToGain() bool {
+	line := v.line
 	switch {
 	case v.flags.Warning.On && len(line.sources) > 0 && (!line.stopsEarly || line.options.has("-fsyntax-only")):
 		return false
@@ -35,8 +35,13 @@ func (v *invocation) nothingToGain(line commandLine) bool {
 		if source.language == "ir" {
 			continue
 		}
-		defaults, err := v.defaults(line, source)
-		if err != nil || v.flags.scanJob(slices.Concat(line.options, defaults, job{"-x", source.language, source.path})).Matters {
+		defaults, err := v.defaults(source)
+		if err != nil {
+			return false
+		}
+		j := slices.Concat(line.options, defaults, job{"-x", source.language, source.path})
+		verdict := v.flags.scanJob(j, v.startAhead)
+		if v.scans[source] = verdict; verdict.Matters {
 			return false
 		}
 	}
@@ -45,12 +50,12 @@ func (v *invocation) nothingToGain(line commandLine) bool {
 
 // defaults returns the preprocessor options that clang adds of its own accord,
 // such as its system directories. They are learnt once for each toolchain.
-func (v *invocation) defaults(line commandLine, source input) (job, error) {
+func (v *invocation) defaults(source input) (job, error) {
 	language := "c"
 	if strings.HasPrefix(source.language, "c++") {
 		language = "c++"
 	}
-	_, toolchain := line.options.split(toolchainOptions)
+	_, toolchain := v.line.options.split(toolchainOptions)
 	args := slices.Concat(toolchain, job{"-fsyntax-only", "-x", language, os.DevNull})
 	key := slices.Concat([]string{"defaults", v.clang.Identity}, v.command, args)
 	for _, name := range []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SDKROOT"} {
@@ -60,7 +65,16 @@ func (v *invocation) defaults(line commandLine, source input) (job, error) {
 		cwd, _ := os.Getwd()
 		key = append(key, cwd)
 	}
-	answer, err := cache.Get(key, func() (string, error) {
+	answer, err := v.learn(key, args, func(p *plan) string {
+		_, options := p.jobs[0].split(slices.Concat(searchOptions, unscannable, []string{"-D ", "-D*", "-include "}))
+		return joinWords(options)
+	})
+	return splitWords(answer), err
+}
+
+// learn returns a cached fact about clang's plan for arguments that make one job.
+func (v *invocation) learn(key, args []string, fact func(*plan) string) (string, error) {
+	return cache.Get(key, func() (string, error) {
 		work, err := newWorkspace("")
 		if err != nil {
 			return "", err
@@ -70,10 +84,8 @@ func (v *invocation) defaults(line commandLine, source input) (job, error) {
 		if err != nil || len(p.jobs) != 1 {
 			return "", fmt.Errorf("clang has no single job for an empty file: %w", err)
 		}
-		_, options := p.jobs[0].split(slices.Concat(searchOptions, unscannable, []string{"-D ", "-D*", "-include "}))
-		return joinWords(options), nil
+		return fact(p), nil
 	})
-	return splitWords(answer), err
 }
 
 // searchOptions add include directories, and are listed in the order of search.
@@ -92,11 +104,12 @@ var unscannable = []string{"-F*", "-iframework*", "-ivfsoverlay*", "-vfsoverlay*
 	"-I-", "-remap-file", "-working-directory*", "-fms-compatibility", "-chain-include", "-isystem-after*"}
 
 // scanJob scans the input of a cc1 job, or of options that are spelt like one's.
-func (f Flags) scanJob(j job) scan.Verdict {
+// It calls slow, if that is not nil, on finding that there is much to read.
+func (f Flags) scanJob(j job, slow func()) scan.Verdict {
 	if j.has(unscannable...) || j.input() == "-" {
 		return scan.Unsure
 	}
-	request := scan.Request{Source: j.input(), CXX: j.isCXX(), Defines: j.values("-D ", "-D*"),
+	request := scan.Request{Source: j.input(), CXX: j.isCXX(), Slow: slow, Defines: j.values("-D ", "-D*"),
 		Includes: j.without("-include-pch ").values("-include ", "-imacros ", "-include*", "-imacros*")}
 	request.Isolated = !f.NoNoaliasArguments && !j.has("-flto*", "-emit-llvm*")
 	for _, pch := range j.values("-include-pch ") {
@@ -145,9 +158,11 @@ func (v *invocation) prospects(jobs []job) map[int]scan.Verdict {
 		if !j.isC() && !j.isCXX() || !v.flags.everyFile() && (v.flags.Off || !j.optimises() || j.isExotic()) {
 			continue
 		}
-		verdict := scan.Unsure
-		if !madeBy(jobs[:i], j.input()) {
-			verdict = v.flags.scanJob(j)
+		verdict, known := v.scans[input{j.input(), j.language()}]
+		if madeBy(jobs[:i], j.input()) {
+			verdict = scan.Unsure
+		} else if !known {
+			verdict = v.flags.scanJob(j, nil)
 		}
 		if verdict.Matters || v.flags.everyFile() {
 			found[i] = verdict
@@ -158,18 +173,4 @@ func (v *invocation) prospects(jobs []job) map[int]scan.Verdict {
 
 func madeBy(jobs []job, path string) bool {
 	return slices.ContainsFunc(jobs, func(j job) bool { return j.output() == path })
-}
-
-// spareProcessor reports whether a second clang would cost the build nothing:
-// make is not rationing jobs, and Linux counts no more runnable threads, ours
-// among them, than processors.
-func spareProcessor() bool {
-	if strings.Contains(os.Getenv("MAKEFLAGS"), "--jobserver") || runtime.NumCPU() == 1 {
-		return false
-	}
-	load, _ := os.ReadFile("/proc/loadavg")
-	var average float64
-	var running int
-	_, err := fmt.Sscanf(string(load), "%f %f %f %d", &average, &average, &average, &running)
-	return err == nil && running <= runtime.NumCPU()
 }

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,7 +51,7 @@ func (u *Unit) types(externs []string) ([]byte, error) {
 	j := u.job.without(slices.Concat(frontFiles, frontOnly, []string{"-debug-info-kind=*", "-Wfatal-errors"})...).
 		frontHalf("-").with("-w", "-ferror-limit", "0", "-fno-access-control", "-fno-spell-checking")
 	for {
-		result := u.run(context.Background(), j, slices.Concat(source, []byte("\n\n"+strings.Join(probes, ""))))
+		result := u.run(j, slices.Concat(source, []byte("\n\n"+strings.Join(probes, ""))))
 		if result.Exit == 0 {
 			return result.Stdout, nil
 		}

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -61,7 +60,7 @@ func Open(c *clang.Clang, cxx bool, dir string, args []string) (u *Unit, err err
 	}
 	u = &Unit{Flags: flags, clang: c, work: work, scan: scan.Unsure}
 	if dir == "" {
-		u.scan = flags.scanJob(jobs[0])
+		u.scan = flags.scanJob(jobs[0], nil)
 	}
 	u.job = jobs[0].without(slices.Concat(frontFiles, frontOnly, backFiles)...).writingTo(os.DevNull)
 	return u, u.readPipe()
@@ -118,7 +117,7 @@ func (u *Unit) Back(ir []byte, cc1 ...string) Result {
 func (u *Unit) front(j job) ([]byte, Result) {
 	path := u.work.file("front.ll")
 	defer os.Remove(path)
-	result := u.run(context.Background(), j.frontHalf(path), u.piped)
+	result := u.run(j.frontHalf(path), u.piped)
 	if result.Exit != 0 {
 		return nil, result
 	}
@@ -131,29 +130,30 @@ func (u *Unit) front(j job) ([]byte, Result) {
 }
 
 func (u *Unit) back(j job, ir []byte) Result {
-	return u.run(context.Background(), j.backHalf(), ir)
+	return u.run(j.backHalf(), ir)
 }
 
-// run runs a cc1 job. If content is not nil, the job finds it in place of its
+func (u *Unit) run(j job, content []byte) Result { return u.start(j, content).wait() }
+
+// start starts a cc1 job. If content is not nil, the job finds it in place of its
 // input. The name stays, since clang writes it into objects and side files.
-func (u *Unit) run(ctx context.Context, j job, content []byte) Result {
+func (u *Unit) start(j job, content []byte) *child {
 	if content == nil {
-		return u.work.run(ctx, process{argv: j})
+		return u.work.start(process{argv: j})
 	}
 	if j.input() == "-" {
-		return u.work.run(ctx, process{argv: j, stdin: bytes.NewReader(content)})
+		return u.work.start(process{argv: j, stdin: bytes.NewReader(content)})
 	}
 	name, err1 := filepath.Abs(u.work.resolve(j.input()))
 	path, err2 := u.work.write("input", content)
-	defer os.Remove(path)
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace
 	overlay, err3 := u.work.write("overlay.yaml", fmt.Appendf(nil,
 		`{"version": 0, "use-external-names": false, "roots": [{"type": "file", "name": "%s", "external-contents": "%s"}]}`,
 		quote(name), quote(path)))
 	if err := errors.Join(err1, err2, err3); err != nil {
-		return failure(err)
+		return failed(err)
 	}
-	return u.work.run(ctx, process{argv: j.with("-ivfsoverlay", overlay)})
+	return u.work.start(process{argv: j.with("-ivfsoverlay", overlay)})
 }
 
 // readPipe keeps a source that can be read only once.

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -78,7 +77,7 @@ func (u *Unit) warn() int {
 		return Result{Stderr: out.Bytes()}.show()
 	}
 	// Nothing will be built, and so clang's own diagnostics need a run of their own.
-	own := u.run(context.Background(), u.job.without(slices.Concat(actions, backFiles)...).with("-fsyntax-only"), u.piped)
+	own := u.run(u.job.without(slices.Concat(actions, backFiles)...).with("-fsyntax-only"), u.piped)
 	return Result{Stderr: mergeRemarks(own.Stderr, out.Bytes()), Exit: 1}.show()
 }
 

@@ -1,17 +1,11 @@
 package driver
 
 import (
-	"bytes"
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -25,6 +19,8 @@ type workspace struct {
 	cwd   string // of the children; empty for our own
 	temp  string
 	files atomic.Int32
+	// standbys are clangs that have started and await a job.
+	standbys []standby
 }
 
 // live is what a signal has to clean up. The handler never unlocks it, so
@@ -33,8 +29,8 @@ var live = struct {
 	sync.Mutex
 	watch    sync.Once
 	dirs     map[string]bool
-	children map[*os.Process]chan struct{} // closed on exit
-}{dirs: map[string]bool{}, children: map[*os.Process]chan struct{}{}}
+	children map[*child]bool
+}{dirs: map[string]bool{}, children: map[*child]bool{}}
 
 func newWorkspace(cwd string) (*workspace, error) {
 	live.watch.Do(watchSignals)
@@ -53,6 +49,7 @@ func newWorkspace(cwd string) (*workspace, error) {
 }
 
 func (w *workspace) close() {
+	w.dismiss()
 	live.Lock()
 	defer live.Unlock()
 	os.RemoveAll(w.temp)
@@ -73,10 +70,10 @@ func watchSignals() {
 		s := (<-caught).(syscall.Signal)
 		live.Lock()
 		for child := range live.children {
-			child.Signal(s)
+			child.process.Signal(s)
 		}
-		for _, exited := range live.children {
-			<-exited
+		for child := range live.children {
+			<-child.exited
 		}
 		for dir := range live.dirs {
 			os.RemoveAll(dir)
@@ -107,95 +104,6 @@ func (w *workspace) resolve(path string) string {
 		return path
 	}
 	return w.cwd + "/" + path
-}
-
-// A process is a command to run.
-type process struct {
-	argv   []string
-	env    []string // added to our own
-	stdin  io.Reader
-	direct bool // writes to our stdout and stderr, where others are captured
-}
-
-// A Result is what a process printed and how it ended.
-type Result struct {
-	Stdout, Stderr []byte
-	// Exit is the exit code, or 128 plus the number of the fatal signal.
-	Exit int
-}
-
-// Err returns the diagnostics of a process that failed, as an error.
-func (r Result) Err() error {
-	if r.Exit == 0 {
-		return nil
-	}
-	return errors.New(cmp.Or(string(bytes.TrimSpace(r.Stderr)), fmt.Sprint("clang ended with status ", r.Exit)))
-}
-
-// show prints what was captured, and returns the exit code.
-func (r Result) show() int {
-	os.Stderr.Write(r.Stderr)
-	if len(r.Stdout) > 0 {
-		if _, err := os.Stdout.Write(r.Stdout); err != nil {
-			return report(err)
-		}
-	}
-	return r.Exit
-}
-
-// run runs p to its end, or kills it when ctx is cancelled.
-func (w *workspace) run(ctx context.Context, p process) Result {
-	argv, err := w.fit(p.argv)
-	if err != nil {
-		return failure(err)
-	}
-	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = w.cwd, p.stdin, &stdout, &stderr
-	cmd.Env = append(cmd.Environ(), p.env...)
-	if p.direct {
-		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-	}
-	exited := make(chan struct{})
-	live.Lock()
-	if err = cmd.Start(); err == nil {
-		live.children[cmd.Process] = exited
-	}
-	live.Unlock()
-	if err != nil {
-		return failure(err)
-	}
-	err = cmd.Wait()
-	close(exited)
-	live.Lock()
-	delete(live.children, cmd.Process)
-	live.Unlock()
-	if cmd.ProcessState == nil {
-		return failure(err)
-	}
-	result := Result{stdout.Bytes(), stderr.Bytes(), cmd.ProcessState.ExitCode()}
-	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
-		result.Exit = 128 + int(status.Signal())
-		if slices.Contains(fatalSignals, os.Signal(status.Signal())) {
-			time.Sleep(200 * time.Millisecond) // sent to the whole group, it is about to end us too
-		}
-	}
-	return result
-}
-
-func failure(err error) Result {
-	return Result{Stderr: fmt.Appendf(nil, "fullrestrict: error: %v\n", err), Exit: 1}
-}
-
-// brokenPipe is the exit code, given silently, when nobody reads stdout any more.
-const brokenPipe = 128 + int(syscall.SIGPIPE)
-
-// report prints an error of our own, and returns the exit code for it.
-func report(err error) int {
-	if errors.Is(err, syscall.EPIPE) {
-		return brokenPipe
-	}
-	return failure(err).show()
 }
 
 // Publish writes an output file as clang does: whole or not at all, except

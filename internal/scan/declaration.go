@@ -17,6 +17,7 @@ type declaration struct {
 	parameters  bool // has a parameter list
 	initialised bool
 	template    bool
+	spliced     bool // an #if may cut one of its statements
 	done        bool // its names are tainted already
 }
 
@@ -32,6 +33,9 @@ func (a *analysis) split(ts tokens) (list []declaration) {
 func (a *analysis) declarationsOf(f *file) []declaration {
 	if f.declarations == nil {
 		f.declarations = a.split(f.code)
+		for i := range f.declarations {
+			f.declarations[i].spliced = f.spliced
+		}
 	}
 	return f.declarations
 }
@@ -54,7 +58,7 @@ func (a *analysis) first(ts tokens) (d declaration) {
 			d.initialised = true
 		case t == '(' || t == '[':
 			previous := ts.at(i - 1)
-			d.parameters = d.parameters || t == '(' && previous != kwAttribute && !(a.calls[previous] && ts.at(i-2) == kwRecord)
+			d.parameters = d.parameters || t == '(' && !previous.governs() && !(a.calls[previous] && ts.at(i-2) == kwRecord)
 			i = ts.closer(i)
 		case t == '{':
 			end := ts.closer(i)
@@ -116,7 +120,7 @@ func (a *analysis) names(d declaration) (names tokens, ok bool) {
 			return names, ok && len(names) > 0
 		case t == '<':
 			i = max(i, angleEnd(head, i)-1)
-		case t == '(' && head.at(i-1) != kwAttribute && groupsDeclarator(head, i):
+		case t == '(' && !head.at(i-1).governs() && groupsDeclarator(head, i):
 		case t == '(' || t == '[':
 			i = head.closer(i)
 		case !t.isName(), a.isSpecifier(t), next == '*', next == '&', next == '<', next == scope:

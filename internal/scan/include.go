@@ -15,6 +15,9 @@ const (
 	maxBytes = 64 << 20
 )
 
+// slowBytes is how much takes the scan some milliseconds.
+const slowBytes = 512 << 10
+
 // A scanner gathers the tokens and macros of everything a compile may read.
 type scanner struct {
 	Request
@@ -193,6 +196,10 @@ func (s *scanner) read(path string) *file {
 	if !info.Mode().IsRegular() || s.bytes > maxBytes || len(s.files) > maxFiles || strings.HasPrefix(path, "/dev/std") {
 		s.confused = true // and a pipe must be left unread
 		return nil
+	}
+	if s.Slow != nil && s.bytes > slowBytes {
+		s.Slow()
+		s.Slow = nil
 	}
 	s.data = slices.Grow(s.data[:0], int(info.Size()))[:info.Size()]
 	if !fill(s.data, path) {

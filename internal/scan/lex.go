@@ -15,6 +15,8 @@ type file struct {
 	children []*file
 	// ragged is set if brackets cannot be trusted to delimit its declarations.
 	ragged bool
+	// spliced is set if a conditional directive stands in the middle of a statement.
+	spliced bool
 	// nested is set if it may be included inside a declaration or a function.
 	nested       bool
 	declarations []declaration // split on demand
@@ -266,12 +268,15 @@ func (l *lexer) directive() {
 		l.file.includes = append(l.file.includes, in)
 		return
 	case "if", "ifdef", "ifndef":
+		l.conditional()
 		l.branches = append(l.branches, len(l.open))
 	case "else", "elif", "elifdef", "elifndef":
+		l.conditional()
 		if n := len(l.branches); n > 0 && l.branches[n-1] != len(l.open) {
 			l.file.ragged = true
 		}
 	case "endif":
+		l.conditional()
 		l.branches = l.branches[:max(0, len(l.branches)-1)]
 	default:
 		if name != "" && isDigit(name[0]) {
@@ -280,6 +285,11 @@ func (l *lexer) directive() {
 		}
 	}
 	l.restOfLine()
+}
+
+func (l *lexer) conditional() {
+	last := l.file.code.at(len(l.file.code) - 1)
+	l.file.spliced = l.file.spliced || last != ';' && last != '{' && last != '}' && slices.Contains(l.open, false)
 }
 
 // headerName reads "name" or <name>, if one comes next.

@@ -15,13 +15,19 @@ type analysis struct {
 	structural set // macros that can end or open a declaration, or make up a name
 	pasting    set
 	emitted    set // kwEmitted
+	looping    set // what may make the rest of a statement repeat
+	jumping    set // kwGoto
+
+	// rank numbers the tainted names in the order of their finding. It is negative
+	// for one that may be more than a settled function.
+	rank map[token]int
 
 	pieces map[string]bool // what token pasting may join; nil until needed
 }
 
 func newAnalysis(s *scanner) *analysis {
 	concat := s.intern("__CONCAT") // libc's, which is not read
-	a := &analysis{scanner: s, users: make([][]token, len(s.spellings))}
+	a := &analysis{scanner: s, rank: map[token]int{}, users: make([][]token, len(s.spellings))}
 	for name, definitions := range s.macros {
 		for _, m := range definitions {
 			for _, t := range m.body {
@@ -34,6 +40,8 @@ func newAnalysis(s *scanner) *analysis {
 	a.pasting = a.setOf(paste, concat)
 	a.structural = a.setOf(paste, concat, ';', '{', '}')
 	a.emitted = a.setOf(kwEmitted)
+	a.looping = a.setOf(kwLoop, kwElse, paste, concat, ';', '{', '}')
+	a.jumping = a.setOf(kwGoto)
 	a.calls = a.macrosWhere(func(m macro) bool { return m.functionLike })
 
 	unbalanced := a.macrosWhere(func(m macro) bool { return leavesOpen(m.body) })

@@ -4,7 +4,9 @@ import "slices"
 
 // Clang gets a restrict parameter right unless the function assigns it, or is
 // inlined into a loop. So a function with no other restrict, which plainly
-// assigns none of those parameters, matters only once its name is used.
+// assigns none of those parameters, is settled: it matters only once its name is
+// used in some way other than a call that cannot repeat. A function that makes
+// only such calls is settled in turn.
 
 // renaming holds the attributes that let code call a function by another name.
 var renaming = []string{"alias", "__alias__", "weakref", "__weakref__", "ifunc", "__ifunc__", "target_clones"}
@@ -12,12 +14,12 @@ var renaming = []string{"alias", "__alias__", "weakref", "__weakref__", "ifunc",
 // settled reports whether d defines such a function.
 func (a *analysis) settled(d declaration, tainted set) bool {
 	named := func(word string) bool { return a.index[word] != 0 }
-	if !a.Isolated || !d.function || a.mentions(tainted, d.body) || a.pasting.meets(d.body) || slices.ContainsFunc(renaming, named) {
+	if !a.Isolated || !d.function || a.pasting.meets(d.body) || slices.ContainsFunc(renaming, named) {
 		return false
 	}
 	names, _ := a.names(d)
-	if slices.ContainsFunc(names, func(name token) bool { return a.setOf(name).meets(d.body) }) {
-		return false // it may call itself
+	if a.mentions(tainted, d.body) && !a.callsOnce(d, names, tainted) {
+		return false
 	}
 	for i, t := range d.head {
 		if !tainted[t] || slices.Contains(names, t) && d.head.at(i+1) == '(' {
@@ -25,6 +27,19 @@ func (a *analysis) settled(d declaration, tainted set) bool {
 		}
 		name := parameterAt(d.head, i)
 		if !a.isRestrict(t) || name == 0 || a.macros[name] != nil || a.mayAssign(d.body, name) {
+			return false
+		}
+	}
+	return true
+}
+
+// redeclares reports whether d is a prototype that is tainted by its own name alone.
+func (a *analysis) redeclares(d declaration, names tokens, tainted set) bool {
+	if d.function || d.record || !d.parameters {
+		return false
+	}
+	for i, t := range d.all {
+		if tainted[t] && !(a.isRestrict(t) && a.inPrototype(d.all, i)) && !(a.rank[t] > 0 && len(names) == 1 && t == names[0] && d.all.at(i+1) == '(') {
 			return false
 		}
 	}
@@ -79,18 +94,5 @@ func (a *analysis) mayAssign(body tokens, name token) bool {
 // isArgument reports whether the token at i stands in the parentheses of a function's call or of a condition.
 func (a *analysis) isArgument(body tokens, i int) bool {
 	callee := body.at(opener(body, i) - 1)
-	return callee.isName() && a.macros[callee] == nil || callee == kwAttribute && body.at(i+2) != '='
-}
-
-// beyondParameters reports whether some restrict stands outside all parentheses.
-func (a *analysis) beyondParameters() bool {
-	restrict := a.setOf(kwRestrict)
-	for _, f := range a.files {
-		for i, t := range f.code {
-			if restrict[t] && a.isRestrict(t) && opener(f.code, i) < 0 {
-				return true
-			}
-		}
-	}
-	return false
+	return callee.isName() && a.macros[callee] == nil || callee.governs() && body.at(i+2) != '='
 }

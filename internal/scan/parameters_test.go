@@ -12,7 +12,31 @@ func TestParametersAlone(t *testing.T) {
 		{"void add(int *, const int *, int);\n" + add + "int other(void) { return 1; }", false, true}, // in C++ that may define an object
 		{"#define R __restrict\nvoid f(S *R const s, int p[restrict]) { s->n = p[0]; p += 2; if (p == 0) *p = 1; }", false, false},
 		{"void f(int *restrict p) { if (p) g(1, p); }", false, true},
+		{"static " + add + "int main(void) { int x[2]; for (int i = 0; i < 2; i++) { x[i] = 0; } add(x, x + 1, 1); while (*x) --*x; }", false, false},
+		{add + "void g(int *x) { while (*x) --*x; if (x) { switch (*x) { case 1: (void)add(x, x, 0); } } }\nvoid h(int *x) { g(x); g(x); }", false, false},
+		{"void add(int *restrict, const int *restrict, int);\nvoid g(int *x) { if (!x) ; else add(x, x, 0); }\n" + add, false, true},
+		{add + "void g(int *x) {\n#if A\nfor (;;) h();\n#endif\nadd(x, x, 0); }", false, false},
 
+		{add + "void g(int *x) { do { h(); add(x, x, 0); } while (*x); }", true, true},
+		{add + "void g(int *x) { do h(); while (add(x, x, 0), 1); }", true, true},
+		{add + "void g(int *x) { for (;;) if (*x) { h(); } else add(x, x, 0); }", true, true},
+		{add + "void g(int *x) { for (;;) s = (struct s){1}, add(x, x, 0); }", true, true},
+		{add + "void g(int *x) { again: add(x, x, 0); goto again; }", true, true},
+		{add + "#define AGAIN goto again\nvoid g(int *x) { again: add(x, x, 0); AGAIN; }", true, true},
+		{add + "#define EVER for (;;)\nvoid g(int *x) { EVER add(x, x, 0); }", true, true},
+		{add + "#define ELSE else\nvoid g(int *x) { for (;;) if (*x) h(); ELSE add(x, x, 0); }", true, true},
+		{add + "#define EVER(s) while (1) s\nvoid g(int *x) { EVER(add(x, x, 0)); }", true, true},
+		{add + "#define CALL add(x, x, 0)\nvoid g(int *x) { for (;;) CALL; }", true, true},
+		{add + "#define ID(s) s\nvoid g(int *x) { if (x) ID(for (;;)) add(x, x, 0); }", true, true},
+		{add + "void g(int *x) { LIST_FOREACH(v, &list, next) if (v) h(); else add(x, x, 0); }", true, true},
+		{add + "void g(int *x) {\n#if A\nfor (;;)\n#else\nh();\n#endif\nadd(x, x, 0); }", true, true},
+		{add + "void g(int *x) { each([&](int) noexcept(true) { add(x, x, 0); }); }", true, true},
+		{add + "void g(int *x) { h(); add(x, x, 0); }\nvoid k(int *x) { for (;;) g(x); }", true, true},
+		{add + "void g(int *x) { add(x, x, 0); }\nvoid k(void) { h(g); }", true, true},
+		{add + "void g(int *x) { add(x, x, 0); k(x); }\nvoid k(int *x) { g(x); }", true, true},
+		{add + "static inline void g(int *x) { for (;;) add(x, x, 0); }\nvoid k(int *x) { g(x); }", true, true},
+		{"static inline void g(int *restrict x) { for (;;) add(x, x, 0); }\nvoid k(int *x) { g(x); }\n" + add, true, true},
+		{"static inline void g(int *x) { int *restrict p = x; }\nvoid g(int *);\nvoid k(int *x) { g(x); }", true, true},
 		{add + "void g(int *x) { for (;;) add(x, x, 1); }", true, true},
 		{"void g(int *restrict x) { for (;;) add(x, x + 1, 1); }\n" + add, true, true},
 		{add + "void (*table[])() = {add};", true, true},
@@ -39,18 +63,6 @@ func TestParametersAlone(t *testing.T) {
 			if request.Isolated = false; !File(request).Matters {
 				t.Errorf("C++: %v: missed, where another file may inline it, in\n%s", cxx, test.text)
 			}
-		}
-	}
-}
-
-func TestPromising(t *testing.T) {
-	for text, want := range map[string]bool{
-		local: true,
-		"#define R restrict\nstruct s { int *R p; }; void f(struct s *s) { *s->p = 0; }": true,
-		"static void f(int *restrict p) { *p = 0; } void g(int *a) { f(a); }":            false,
-	} {
-		if got := scanText(t, text, false); !got.Matters || got.Promising != want {
-			t.Errorf("got %+v for\n%s", got, text)
 		}
 	}
 }

@@ -9,8 +9,8 @@
 // name. The file matters once code that must be emitted mentions one. Whatever
 // is not understood counts as such code.
 //
-// A function whose only restrict is on parameters that it never assigns counts as
-// unused code does: see parameters.go.
+// A function whose only restrict is on parameters that it never assigns counts
+// only if a loop may come to call it: see parameters.go.
 //
 // Two kinds of restrict are passed over: one at the top level of a parameter of
 // a mere prototype, which has no meaning, and those in the headers of the C and
@@ -37,6 +37,8 @@ type Request struct {
 	Includes []string
 	// Search lists the include directories in clang's order.
 	Search []Directory
+	// Slow, if not nil, is called once there proves to be some milliseconds' worth to read.
+	Slow func()
 }
 
 // A Directory is searched for headers.
@@ -52,8 +54,6 @@ type Directory struct {
 type Verdict struct {
 	// Matters is set if emitted code may involve restrict.
 	Matters bool
-	// Promising is set if it does, and some restrict is on no parameter. That is only a hint that the file will change.
-	Promising bool
 
 	types func() hidden // nil unless the file was read through
 }
@@ -84,6 +84,5 @@ func File(r Request) Verdict {
 		return Unsure
 	}
 	a := newAnalysis(s)
-	matters := a.matters()
-	return Verdict{Matters: matters, Promising: matters && a.beyondParameters(), types: sync.OnceValue(a.hiddenTypes)}
+	return Verdict{Matters: a.matters(), types: sync.OnceValue(a.hiddenTypes)}
 }

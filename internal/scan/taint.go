@@ -13,7 +13,7 @@ const (
 )
 
 // implicit names are called by the language or the library, unseen.
-var implicit = []string{"begin", "end", "get", "swap", "main"}
+var implicit = []string{"begin", "end", "get", "swap", "iter_swap", "iter_move"}
 
 // matters reports whether code that is emitted may involve restrict.
 func (a *analysis) matters() bool {
@@ -39,16 +39,19 @@ func (a *analysis) matters() bool {
 				if !dormant {
 					return true
 				}
-				d.done = !d.record && !a.settled(*d, tainted) // another member, or a callee, may be tainted later
+				settled := a.settled(*d, tainted) || a.redeclares(*d, names, tainted)
+				d.done = !d.record && !settled // another member, or a callee, may be tainted later
 				for _, name := range a.aliases(names) {
-					if tainted[name] {
-						continue
+					if !tainted[name] {
+						if spelling := a.spellings[name]; a.canPaste(spelling) || a.CXX && slices.Contains(implicit, spelling) {
+							return true
+						}
+						a.add(tainted, name)
+						a.rank[name], grew = len(a.rank)+1, true
 					}
-					if spelling := a.spellings[name]; a.canPaste(spelling) || a.CXX && slices.Contains(implicit, spelling) {
-						return true
+					if !settled && a.rank[name] > 0 {
+						a.rank[name], grew = -1, true
 					}
-					a.add(tainted, name)
-					grew = true
 				}
 			}
 		}

@@ -25,8 +25,12 @@ const (
 	kwNamespace
 	kwTemplate
 	kwRecord
-	kwAttribute // takes parentheses that hold no parameters
-	kwEmitted   // its declaration is emitted or called without being named
+	kwAttribute // and the other words that take parentheses
+	kwBranch
+	kwElse
+	kwLoop
+	kwGoto
+	kwEmitted // its declaration is emitted or called without being named
 	kwQualifier
 	kwOther
 
@@ -45,7 +49,11 @@ var keywords = [...]string{
 	"template",
 	"struct union class enum",
 	"__attribute__ __attribute __declspec asm __asm __asm__ alignas _Alignas _Atomic typeof __typeof __typeof__ " +
-		"typeof_unqual decltype __decltype noexcept throw sizeof _Pragma if for while switch catch return requires",
+		"typeof_unqual decltype __decltype noexcept throw sizeof _Pragma catch return requires",
+	"if switch",
+	"else",
+	"for while do",
+	"goto",
 	"operator constructor __constructor__ destructor __destructor__ __used__ retain __retain__",
 	"const __const volatile __volatile__ _Nonnull _Nullable",
 	"void char short int long float double signed unsigned _Bool bool _Complex auto register final override " +
@@ -56,6 +64,9 @@ func (t token) isWord() bool { return t >= firstWord }
 func (t token) isName() bool { return t >= firstName }
 func (t token) opens() bool  { return t == '(' || t == '[' || t == '{' }
 func (t token) closes() bool { return t == ')' || t == ']' || t == '}' }
+
+// governs reports whether t is a keyword whose parentheses hold no parameters.
+func (t token) governs() bool { return t == kwAttribute || t == kwBranch || t == kwLoop }
 
 // words numbers identifiers.
 type words struct {

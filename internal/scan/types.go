@@ -99,7 +99,7 @@ func (a *analysis) typeMentions(ts tokens, holders set) bool {
 		if holders[ts[i]] {
 			return true
 		}
-		if before := ts.at(i - 1); ts[i] == '(' && before != kwAttribute && !a.calls[before] && !groupsDeclarator(ts, i) {
+		if before := ts.at(i - 1); ts[i] == '(' && !before.governs() && !a.calls[before] && !groupsDeclarator(ts, i) {
 			i = ts.closer(i)
 		}
 	}

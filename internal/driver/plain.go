@@ -1,0 +1,80 @@
+package driver
+
+import (
+	"errors"
+	"os"
+	"strings"
+)
+
+// A plainRun is a unit's original job, which may have been started ahead of need.
+type plainRun struct {
+	unit  *Unit
+	early *child // nil unless it was started and is not yet collected
+	// staged holds the files that early writes in the workspace. It writes the others in place.
+	staged stagedJob
+}
+
+// race starts the job, if it can be kept from writing any file in place.
+func (p *plainRun) race() {
+	if u := p.unit; p.early == nil && !u.job.has(backFiles...) && !u.job.traces() {
+		p.staged = u.stage(append([]string{"-o "}, frontFiles...)...)
+		p.early = u.start(p.staged.job, u.piped)
+	}
+}
+
+// cancel ends the early run, and leaves no output of it.
+func (p *plainRun) cancel() {
+	if p.early == nil {
+		return
+	}
+	p.early.stop()
+	if p.early = nil; p.staged.job == nil {
+		discard(p.unit.job.output())
+	}
+}
+
+// finish runs the job to its end, with its files in place.
+func (p *plainRun) finish() Result {
+	if p.early != nil {
+		result := p.early.wait()
+		p.early = nil
+		if result.Exit == 0 && p.staged.commit() == nil {
+			return result
+		}
+	}
+	return p.unit.run(p.unit.job, p.unit.piped)
+}
+
+// A stagedJob writes some of its files in the workspace, until it is known
+// that they are wanted.
+type stagedJob struct {
+	job   job
+	files [][2]string // temporary and final path
+}
+
+func (u *Unit) stage(patterns ...string) stagedJob {
+	s := stagedJob{job: u.job}
+	for _, pattern := range patterns {
+		if final := u.job.last(pattern); final != "" {
+			temporary := u.work.file("staged")
+			s.job = s.job.without(pattern).with(strings.TrimSpace(pattern), temporary)
+			s.files = append(s.files, [2]string{temporary, final})
+		}
+	}
+	return s
+}
+
+// commit gives the files their final names.
+func (s stagedJob) commit() error {
+	for _, file := range s.files {
+		data, err := os.ReadFile(file[0])
+		if errors.Is(err, os.ErrNotExist) {
+			discard(file[1])
+		} else if err != nil {
+			return err
+		} else if err := Publish(file[1], data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
