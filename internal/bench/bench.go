@@ -27,7 +27,7 @@ var Sections = []Section{
 	{"more", "More kernels: time as a multiple of clang's on the same source", moreKernels},
 	{"lto", "Helpers in another file, under LTO: time as a multiple of clang's", helpersElsewhere},
 	{"compiling", "Compiling one file: wall-clock milliseconds", compiling},
-	{"programs", "Real programs: CPU seconds", programs},
+	{"programs", "Real programs: wall-clock seconds to build, and CPU seconds to run", programs},
 	{"sanitizers", "Sanitizers: multiples of plain clang", sanitizers},
 	{"explaining", "fullrestrict explain and -Wrestrict: CPU seconds", explaining},
 	{"reading", "fullrestrict opt: parse, verify and print, beside LLVM's opt -S", reading},

@@ -8,22 +8,22 @@ import (
 	"fullrestrict/internal/harness"
 )
 
-// programs builds each real program once with each compiler, and times its
-// workload. The two builds must compute the same.
+// programs builds each real program once with each compiler, one job at a time,
+// and times its workload. The builds must compute the same.
 func programs(b *Bench) error {
-	rows := [][]string{{"", "build", b.Clang.Name, "ratio", "run", b.Clang.Name, "ratio"}}
+	rows := [][]string{{"", "build", b.Clang.Name, "ratio", "when busy", "run", b.Clang.Name, "ratio"}}
 	for _, recipe := range corpus.Recipes {
 		if !b.Only.MatchString(recipe.Name) {
 			continue
 		}
-		var builds [2]*corpus.Build
-		for i, cc := range []harness.Compiler{b.Ours, b.Clang} {
+		var builds [3]*corpus.Build
+		for i, cc := range []harness.Compiler{b.Ours, b.Clang, b.busy()} {
 			var err error
 			if builds[i], err = recipe.Build(cc, "", filepath.Join(b.Scratch, fmt.Sprint(i))); err != nil {
 				return err
 			}
 		}
-		runs, err := b.Best(len(builds), func(i int) (float64, error) {
+		runs, err := b.Best(2, func(i int) (float64, error) {
 			out, err := builds[i].Shell(recipe.Workload)
 			return out.CPU.Seconds(), err
 		})
@@ -31,7 +31,7 @@ func programs(b *Bench) error {
 			return err
 		}
 		var results [2]harness.Outcome
-		for i, build := range builds {
+		for i, build := range builds[:2] {
 			if results[i], err = build.Shell(recipe.Result); err != nil {
 				return err
 			}
@@ -39,10 +39,10 @@ func programs(b *Bench) error {
 		if results[0].Stdout != results[1].Stdout {
 			return fmt.Errorf("%s computes\n%sbut built by clang\n%s", recipe.Name, results[0].Stdout, results[1].Stdout)
 		}
-		ours, clangs := builds[0].Made.CPU.Seconds(), builds[1].Made.CPU.Seconds()
+		ours, clangs := builds[0].Made.Wall.Seconds(), builds[1].Made.Wall.Seconds()
 		rows = append(rows, []string{
 			recipe.Name,
-			Number(ours), Number(clangs), Number(ours / clangs),
+			Number(ours), Number(clangs), Number(ours / clangs), Number(builds[2].Made.Wall.Seconds() / clangs),
 			Number(runs[0]), Number(runs[1]), Number(runs[0] / runs[1]),
 		})
 	}
