@@ -167,11 +167,14 @@ func (j job) debugLevel() debuginfo.Level {
 	return debuginfo.Full
 }
 
-// frontHalf returns the job that writes unoptimised IR with debug types.
-func (j job) frontHalf(output string) job {
+// frontHalf returns the job that writes unoptimised IR with debug types, for a clang of some major version.
+func (j job) frontHalf(output string, major int) job {
 	front := j.without(slices.Concat(actions, backFiles, []string{"-emit-llvm-uselists", "-ftime-report*"})...)
 	if j.debugLevel() != debuginfo.Full {
 		front = front.with("-debug-info-kind=standalone")
+		if major >= 19 { // methods are half the debug info of a template library, and most of its cost
+			front = front.with("-gomit-unreferenced-methods")
+		}
 	}
 	return front.with("-emit-llvm", "-disable-llvm-passes").writingTo(output)
 }

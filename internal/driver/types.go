@@ -49,7 +49,7 @@ func (u *Unit) types(externs []string) ([]byte, error) {
 		probes[i] = probe(i, symbol, u.job.isCXX())
 	}
 	j := u.job.without(slices.Concat(frontFiles, frontOnly, []string{"-debug-info-kind=*", "-Wfatal-errors"})...).
-		frontHalf("-").with("-w", "-ferror-limit", "0", "-fno-access-control", "-fno-spell-checking")
+		frontHalf("-", u.clang.Major).with("-w", "-ferror-limit", "0", "-fno-access-control", "-fno-spell-checking")
 	for {
 		result := u.run(j, slices.Concat(source, []byte("\n\n"+strings.Join(probes, ""))))
 		if result.Exit == 0 {

@@ -117,7 +117,7 @@ func (u *Unit) Back(ir []byte, cc1 ...string) Result {
 func (u *Unit) front(j job) ([]byte, Result) {
 	path := u.work.file("front.ll")
 	defer os.Remove(path)
-	result := u.run(j.frontHalf(path), u.piped)
+	result := u.run(j.frontHalf(path, u.clang.Major), u.piped)
 	if result.Exit != 0 {
 		return nil, result
 	}
