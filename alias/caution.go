@@ -52,6 +52,22 @@ func (a *Analysis) whyNotInForce(o *Object, v *ir.Value) Answer {
 	return answer
 }
 
+// Lapsed returns an answer for each pointer in memory that a profile's accesses
+// are based on, but that may have been assigned since it was read.
+func (a *Analysis) Lapsed(p *Profile) (answers []Answer) {
+	for _, way := range p.paths {
+		for _, l := range way.links {
+			if p.Covers(l.object) {
+				continue
+			}
+			if answer := a.whyNotInForce(l.object, p.example); answer.Reason == Reassigned {
+				answers = append(answers, answer)
+			}
+		}
+	}
+	return answers
+}
+
 // vouches reports whether p may count on another pointer being a different
 // restrict object, though either may have been made from the other unseen. In
 // memory, both keep their values for as long as they are in force. One in a

@@ -50,7 +50,7 @@ func (f *file) explainLoops(loops *sourceLoops, before, after *observation) erro
 			p = b
 		}
 		switch {
-		case p.Overlaps != nil && (p.WouldGain != nil || l.Ours.suffers()):
+		case p.Overlaps != nil && (p.WouldGain != nil || l.Ours.suffers() && !p.blameless()):
 			l.HeldBack = f.advise(p)
 		case l.Ours.OverlapChecks > 0:
 			l.HeldBack = &HeldBack{Overlaps: []string{"two parts of the data of " + enumerate(p.split)},
@@ -59,6 +59,14 @@ func (f *file) explainLoops(loops *sourceLoops, before, after *observation) erro
 	}
 	f.report.Loops = loops.all
 	return nil
+}
+
+// blameless reports whether a trial has shown that the overlaps are not what keeps a loop from
+// being vectorised: it gained nothing, though LLVM no longer blames aliasing or had every promise.
+func (p *plan) blameless() bool {
+	isParameter := func(o *naming.Object) bool { return isLocal(o) && o.Entry.Get("arg").Int() > 0 }
+	return p.tried != nil && p.tried.OverlapChecks == 0 && p.WouldGain == nil &&
+		(!p.tried.suffers() || p.Obstacles == nil && !slices.ContainsFunc(p.pointers, func(o *naming.Object) bool { return !isParameter(o) }))
 }
 
 // suffers reports whether LLVM itself has shown that aliasing costs the loop.

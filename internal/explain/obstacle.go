@@ -24,6 +24,9 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 	if len(p.answer.Objects) == 0 {
 		return nil
 	}
+	if s.exchanged(p.x, p.y) && p.answer.Result != alias.NoAlias {
+		return exchangedObstacle(p)
+	}
 	o := p.answer.Objects[0]
 	if i := slices.IndexFunc(p.answer.Objects, func(o *alias.Object) bool { return s.inLoop[o] }); i >= 0 && p.answer.Result == alias.NoAlias {
 		o = p.answer.Objects[i]
@@ -107,6 +110,29 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 			other, plain+" is used here", fmt.Sprintf("copy %s into a restrict local once it has its value", plain))
 	}
 	return nil
+}
+
+func exchangedObstacle(p *pair) *Obstacle {
+	own, other := p.x, p.y
+	if other.place.Compare(own.place) < 0 {
+		own, other = other, own
+	}
+	name, partner := naming.Quote(own.Via.Name), naming.Quote(other.Via.Name)
+	return &Obstacle{
+		Kind: "exchanged", Message: fmt.Sprintf("%s and %s get their values from each other, so either may be based on the other", name, partner), depth: 2 * own.depth,
+		Blame:  diagnostic.Note{Place: other.place, Message: fmt.Sprintf("%s is used here, beside %s", partner, name)},
+		Advice: "exchange plain pointers, and make restrict locals from them in a block around each pass over the data",
+	}
+}
+
+// outlivedObstacle is for an access that comes after its pointer's assignment, through the old value.
+func outlivedObstacle(x, assignment *site) Obstacle {
+	name := naming.Quote(x.Via.Name)
+	return Obstacle{
+		Kind: "reassigned", Message: name + " may be assigned between its reading and the access, which ends its promise", depth: 2 * x.depth,
+		Blame:  diagnostic.Note{Place: assignment.place, Message: name + " may be assigned here"},
+		Advice: fmt.Sprintf("copy %s into a restrict local, use and advance that, and store it back after the accesses", name),
+	}
 }
 
 func passedOnObstacle(call *site) Obstacle {

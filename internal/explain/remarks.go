@@ -39,6 +39,9 @@ type Outcome struct {
 	aliasing bool
 }
 
+// promotion names the remark on an object that stays in a register. LLVM gives it even if the loop still stores every value.
+const promotion = "PromoteLoopAccessesToScalar"
+
 // A remark is one document of LLVM's optimisation record.
 type remark struct {
 	Pass     string `yaml:"Pass"`
@@ -59,12 +62,11 @@ type remark struct {
 // An observation is what one run of LLVM's optimiser said and did.
 type observation struct {
 	remarks []remark
-	// checked holds a place in each loop that has run-time overlap checks, once for each function.
-	checked []ir.Location
+	optimised
 }
 
 func observeBuild(unit *driver.Unit, text []byte) (*observation, error) {
-	optimised, record, err := unit.Observe(text, "^(loop-vectorize|licm|slp-vectorizer|loop-idiom)$")
+	text, record, err := unit.Observe(text, "^(loop-vectorize|licm|slp-vectorizer|loop-idiom)$")
 	if err != nil {
 		return nil, err
 	}
@@ -81,45 +83,12 @@ func observeBuild(unit *driver.Unit, text []byte) (*observation, error) {
 		}
 		o.remarks = append(o.remarks, r)
 	}
-	o.checked, err = checkedLoops(optimised)
+	promoting := map[string]bool{}
+	for _, r := range o.remarks {
+		promoting[r.Function] = promoting[r.Function] || r.Name == promotion
+	}
+	o.optimised, err = readOptimised(text, promoting)
 	return o, err
-}
-
-// checkNames holds how the vectoriser names the block and the results of its overlap checks.
-var checkNames = []string{"vector.memcheck", "found.conflict", "diff.check", "conflict.rdx"}
-
-func namesCheck(text string) bool {
-	return slices.ContainsFunc(checkNames, func(name string) bool { return strings.Contains(text, name) })
-}
-
-// isCheck reports whether a condition is, or is combined from, an overlap check.
-func isCheck(v *ir.Value, depth int) bool {
-	combines := depth > 0 && v.Type == ir.I1 && v.Op.IsPure() && v.Op != ir.OpPhi
-	return namesCheck(v.Name) || combines && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return isCheck(arg, depth-1) })
-}
-
-// checkedLoops finds the overlap checks, which no remark mentions, in the optimised IR.
-func checkedLoops(optimised []byte) (starts []ir.Location, err error) {
-	m, err := ir.Parse("LLVM's output", optimised)
-	if err != nil {
-		return nil, err
-	}
-	for _, fn := range m.Funcs {
-		if !namesCheck(fn.Source()) {
-			continue
-		}
-		if err := fn.Load(); err != nil {
-			return nil, err
-		}
-		var own []ir.Location
-		for _, b := range fn.Blocks {
-			if v := b.Last(); v.Op == ir.OpBr && len(v.Args) > 0 && (namesCheck(b.Name) || isCheck(v.Args[0], 4)) {
-				own = union(own, v.Loc().Location())
-			}
-		}
-		starts = append(starts, own...)
-	}
-	return starts, nil
 }
 
 // sourceLoops holds the loops of the user's source.
@@ -180,6 +149,17 @@ func (f *file) outcomes(loops *sourceLoops, o *observation) map[*Loop]*Outcome {
 		place          diagnostic.Place
 	}
 	seen := map[event]bool{}
+	placeOf := func(at ir.Location) diagnostic.Place {
+		return diagnostic.Place{File: files[at.File], Line: at.Line, Column: at.Column}
+	}
+	// A promotion that left a store in its line has only hoisted the load.
+	storeIn := func(l *Loop, function string, place diagnostic.Place) event {
+		return event{loop: l, function: function, place: diagnostic.Place{File: place.File, Line: place.Line}}
+	}
+	left := map[event]int{}
+	for _, s := range o.stores {
+		left[storeIn(loops.byStart[placeOf(s.loop)], s.function, placeOf(s.at))]++
+	}
 	for _, r := range o.remarks {
 		place := diagnostic.Place{File: files[r.Loc.File], Line: r.Loc.Line, Column: r.Loc.Column}
 		targets := []*Loop{loops.innermost(place)}
@@ -193,15 +173,20 @@ func (f *file) outcomes(loops *sourceLoops, o *observation) map[*Loop]*Outcome {
 			if r.Name == "Vectorized" {
 				e.function = r.Function
 			}
-			if l != nil && !seen[e] {
-				seen[e] = true
+			if l == nil || seen[e] {
+				continue
+			}
+			seen[e] = true
+			if store := storeIn(l, r.Function, place); r.Name == promotion && left[store] > 0 {
+				left[store]--
+				outcomes[l].Hoisted++
+			} else {
 				outcomes[l].add(r)
 			}
 		}
 	}
 	for _, start := range o.checked {
-		place := diagnostic.Place{File: files[start.File], Line: start.Line, Column: start.Column}
-		if l := loops.innermostOf(place, func(l *Loop) bool { return outcomes[l].Vectorised > 0 }); l != nil {
+		if l := loops.innermostOf(placeOf(start), func(l *Loop) bool { return outcomes[l].Vectorised > 0 }); l != nil {
 			outcomes[l].OverlapChecks++
 		}
 	}
@@ -226,7 +211,7 @@ func (o *Outcome) add(r remark) {
 		}
 	case r.Name == "Hoisted":
 		o.Hoisted++
-	case r.Name == "PromoteLoopAccessesToScalar":
+	case r.Name == promotion:
 		o.Promoted++
 	case r.Name == "StoresVectorized":
 		o.Packed++

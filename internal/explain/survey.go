@@ -58,6 +58,8 @@ type site struct {
 	outer     *naming.Object // the variable that holds its pointer in the function that the loop is written in
 	settled   bool           // the call's parameter needs no restrict, or has it
 	callee    string         // of a call
+	// outlived holds the pointers that it goes through though they may have a new value, and where they get it.
+	outlived map[*Declaration]*site
 }
 
 // A pair is two sites of which at least one writes.
@@ -180,6 +182,7 @@ func (s *survey) findSites() {
 				}
 				if !seen[like] {
 					seen[like], s.sites = true, append(s.sites, x)
+					s.noteOutlived(x)
 				}
 			}
 		}
@@ -207,6 +210,17 @@ func (s *survey) siteOf(v *ir.Value) *site {
 		}
 	}
 	return x
+}
+
+func (s *survey) noteOutlived(x *site) {
+	for _, lapse := range s.a.Lapsed(x.profile) {
+		if d := s.pointers[lapse.Objects[0]]; d != nil && lapse.Blame != nil {
+			if x.outlived == nil {
+				x.outlived = map[*Declaration]*site{}
+			}
+			x.outlived[d] = s.siteOf(lapse.Blame)
+		}
+	}
 }
 
 // notePassed records the restrict pointers that a call is given.
@@ -265,7 +279,7 @@ func (s *survey) compare(x, y *site) *pair {
 		p.relation = Different
 	case p.answer.Result == alias.NoAlias || p.attribute:
 		p.relation = Apart
-	case p.answer.Reason == alias.SamePointer, sameRoot && p.answer.Reason < alias.EarlierBlock:
+	case p.answer.Reason == alias.SamePointer && !s.exchanged(x, y), sameRoot && !s.exchanged(x, y) && p.answer.Reason < alias.EarlierBlock:
 		_, known := s.a.Distance(x.Addr, y.Addr)
 		p.relation, p.unknownDistance = Same, !known
 	default:

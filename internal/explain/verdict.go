@@ -188,7 +188,7 @@ func (s *survey) weigh() {
 		for _, sides := range [2][2]*site{{p.x, p.y}, {p.y, p.x}} {
 			for _, o := range sides[0].profile.Based {
 				// A pointer that both are based on has nothing to say of them.
-				if d := s.pointers[o]; d != nil && !slices.Contains(sides[1].profile.Based, o) {
+				if d := s.pointers[o]; d != nil && (!slices.Contains(sides[1].profile.Based, o) || s.exchanged(p.x, p.y)) {
 					// Where a pointer is used in loops, only what happens there counts against it.
 					nearest := slices.Contains(p.answer.Objects, o) || s.declarationOf(sides[0].Via, sides[0].Instr) == d
 					d.weigh(p, sides[1], nearest && (looped[d] == nil || p.inner() != nil))
@@ -196,6 +196,7 @@ func (s *survey) weigh() {
 			}
 		}
 	}
+	s.weighOutlived()
 	for _, fact := range s.direct {
 		for i, d := range fact.via {
 			d.gain(fact.names[1-i], true)
@@ -207,6 +208,28 @@ func (s *survey) weigh() {
 		}
 	}
 	s.weighOpaque(looped, accessed)
+}
+
+// exchanged reports whether two accesses go through restrict pointers that got their values from each other.
+func (s *survey) exchanged(x, y *site) bool {
+	both := []*Declaration{s.declarationOf(x.Via, x.Instr), s.declarationOf(y.Via, y.Instr)}
+	return both[0] != both[1] && !slices.ContainsFunc(both, func(d *Declaration) bool {
+		return !slices.Contains(s.basedOn(x), d) || !slices.Contains(s.basedOn(y), d)
+	})
+}
+
+// weighOutlived accounts for the accesses through a value that a restrict pointer no longer holds, as in *p++.
+func (s *survey) weighOutlived() {
+	for _, x := range s.sites {
+		d := s.declarationOf(x.Via, x.Instr)
+		if assignment := x.outlived[d]; assignment == nil || slices.Contains(s.basedOn(x), d) {
+			continue
+		} else if o := outlivedObstacle(x, assignment); x.loop != nil {
+			d.obstruct(o)
+		} else {
+			d.rest(obstructedElsewhere, o)
+		}
+	}
 }
 
 // weighOpaque accounts for the instructions that get no facts from us. A noalias parameter has them from clang.

@@ -48,3 +48,29 @@ void repeats(float *a, float *b, int n) {
   for (int i = 0; i < n; i++)
     all[i] += b[i];
 }
+
+struct writer {
+  char *next;
+  int written;
+};
+void advance(struct writer *w, int n) {
+  char *restrict next = w->next;
+  for (int i = 0; i < n; i++) {
+    *next++ = i;
+    w->written++;
+  }
+  w->next = next;
+}
+
+void ping_pong(float *x, float *y, int n, int steps) {
+  while (steps--) {
+    {
+      float *restrict to = x, *restrict from = y;
+      for (int i = 1; i < n; i++)
+        to[i] = from[i - 1] + from[i];
+    }
+    float *old = x;
+    x = y;
+    y = old;
+  }
+}

@@ -189,3 +189,37 @@ void parent(int *restrict all, // want restrict-used: 'other\[\]'
   for (int i = 0; i < n; i++)   // want loop-held-back: still in use
     rest[i] = all[i] + other[i];
 }
+
+struct writer {
+  char *restrict next; // want restrict-unused: 'w->next' may be assigned between its reading and the access
+  int written;
+};
+void advance(struct writer *w, int n) {
+  for (int i = 0; i < n; i++) { // want loop-held-back: may overlap
+    *w->next++ = i;
+    w->written++;
+  }
+}
+
+void ping_pong(float *x, float *y, int n, int steps) {
+  float *restrict to = x;   // want restrict-unused: 'to' and 'from' get their values from each other
+  float *restrict from = y; // want restrict-unused: 'to' and 'from' get their values from each other
+  while (steps--) {
+    for (int i = 1; i < n; i++) // want loop-held-back: exchange plain pointers
+      to[i] = from[i - 1] + from[i];
+    float *old = to;
+    to = from;
+    from = old;
+  }
+}
+
+void total(float *sum, float *terms, int n) {
+  for (int i = 0; i < n; i++) // want loop-held-back: declare 'sum' restrict. In a trial build that gave: 1 store moved out
+    *sum += terms[i];
+}
+
+// No restrict would let this loop be vectorised.
+void histogram(unsigned *counts, unsigned char *values, int n) {
+  for (int i = 0; i < n; i++)
+    counts[values[i]]++;
+}
