@@ -38,7 +38,10 @@ func (f *file) explainLoops(loops *sourceLoops, before, after *observation) erro
 	}
 	bolder := map[*Loop]*plan{}
 	for l, p := range plans {
-		if cmp.Or(p.tried, &l.Ours).suffers() && len(p.all) > len(p.pointers) {
+		untried := func(o *naming.Object) bool {
+			return !slices.ContainsFunc(p.pointers, func(tried *naming.Object) bool { return tried.Entry == o.Entry })
+		}
+		if (p.WouldGain == nil || p.tried.suffers()) && slices.ContainsFunc(p.all, untried) {
 			bolder[l] = &plan{HeldBack: p.HeldBack, pointers: p.all}
 		}
 	}

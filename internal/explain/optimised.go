@@ -3,6 +3,7 @@ package explain
 // This file reads from the optimised IR what LLVM's remarks leave unsaid.
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,9 +36,10 @@ func readOptimised(text []byte, withStores map[string]bool) (o optimised, err er
 		if err := fn.Load(); err != nil {
 			return o, err
 		}
-		o.checked = append(o.checked, checks(fn)...)
+		loops := ir.NewCFG(fn).Loops()
+		o.checked = append(o.checked, checks(fn, loops)...)
 		if withStores[name] {
-			o.stores = append(o.stores, steadyStores(fn)...)
+			o.stores = append(o.stores, steadyStores(fn, loops)...)
 		}
 	}
 	return o, nil
@@ -50,41 +52,48 @@ func namesCheck(text string) bool {
 	return slices.ContainsFunc(checkNames, func(name string) bool { return strings.Contains(text, name) })
 }
 
-func checks(fn *ir.Func) (places []ir.Location) {
+func checks(fn *ir.Func, loops *ir.Loops) (places []ir.Location) {
 	for _, b := range fn.Blocks {
 		branch := b.Last()
 		if branch.Op != ir.OpBr || len(branch.Args) == 0 {
 			continue
 		}
-		parts := checksIn(branch.Args[0], 4)
-		if len(parts) == 0 && !namesCheck(b.Name) {
+		if !namesCheck(b.Name) && !isCheck(branch.Args[0], 4) {
 			continue
 		}
-		// Any of these may have lost its place.
-		for _, v := range slices.Concat([]*ir.Value{branch}, parts, branch.Args) {
-			if at := v.Loc().Location(); at.Line > 0 {
-				places = union(places, at)
-				break
-			}
+		// The branch may have lost its place, or been hoisted and got an outer loop's.
+		at := branch.Loc().Location()
+		if body := vectorBodyAfter(b); body != nil && loops.Of(body) != nil {
+			at = cmp.Or(loopStart(loops.Of(body)).Location(), body.Last().Loc().Location(), at)
 		}
+		places = union(places, at)
 	}
 	return places
 }
 
-// checksIn returns the overlap checks that a condition is, or is combined from.
-func checksIn(v *ir.Value, depth int) (found []*ir.Value) {
-	if namesCheck(v.Name) {
-		found = append(found, v)
+// vectorBodyAfter returns the nearest vector loop's first block, if it comes within a few steps.
+func vectorBodyAfter(b *ir.Block) *ir.Block {
+	const steps = 6
+	reached := []*ir.Block{b}
+	for range steps {
+		for _, from := range reached {
+			reached = union(reached, from.Last().Targets...)
+		}
+		if i := slices.IndexFunc(reached[1:], func(b *ir.Block) bool { return strings.HasPrefix(b.Name, "vector.body") }); i >= 0 {
+			return reached[1+i]
+		}
 	}
-	for i := 0; i < len(v.Args) && depth > 0 && v.Type == ir.I1 && v.Op.IsPure() && v.Op != ir.OpPhi; i++ {
-		found = append(found, checksIn(v.Args[i], depth-1)...)
-	}
-	return found
+	return nil
+}
+
+// isCheck reports whether a condition is, or is combined from, an overlap check.
+func isCheck(v *ir.Value, depth int) bool {
+	combines := depth > 0 && v.Type == ir.I1 && v.Op.IsPure() && v.Op != ir.OpPhi
+	return namesCheck(v.Name) || combines && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return isCheck(arg, depth-1) })
 }
 
 // steadyStores counts a store once, however often unrolling has copied it.
-func steadyStores(fn *ir.Func) (stores []steadyStore) {
-	loops := ir.NewCFG(fn).Loops()
+func steadyStores(fn *ir.Func, loops *ir.Loops) (stores []steadyStore) {
 	for v := range fn.Instrs() {
 		l := loops.Of(v.Block)
 		if v.Op == ir.OpStore && l != nil && (v.Addr().Block == nil || !l.Contains(v.Addr().Block)) {

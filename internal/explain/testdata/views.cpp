@@ -47,3 +47,9 @@ int through_a_policy(Row row, int *plain) {
   *plain = 2;
   return row[0];
 }
+
+#include <vector>
+void bytes(std::vector<char> &to, const std::vector<char> &from) { // blame: would need restrict
+  for (std::size_t i = 0; i < to.size(); i++) // want loop-held-back: declare 'to' and 'from' restrict. In a trial build that gave: vectorised
+    to[i] += from[i];
+}
