@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/term"
 
@@ -29,11 +30,19 @@ type explainCommand struct {
 }
 
 // takeClangFlags keeps what follows "--" from the parser, which would take it for more files.
-func (c *explainCommand) takeClangFlags(argv []string) []string {
-	if i := slices.Index(argv, "--"); i > 1 && argv[1] == "explain" {
+func (c *explainCommand) takeClangFlags(argv []string) ([]string, error) {
+	if argv[1] != "explain" {
+		return argv, nil
+	}
+	if i := slices.Index(argv, "--"); i >= 0 {
 		argv, c.clangFlags = argv[:i], argv[i+1:]
 	}
-	return argv
+	for _, arg := range argv {
+		if len(arg) > 1 && arg[0] == '-' && strings.ContainsRune("DIOUWfgimsx", rune(arg[1])) {
+			return nil, fmt.Errorf("clang's flags go after --, as in: fullrestrict explain FILE -- %s", arg)
+		}
+	}
+	return argv, nil
 }
 
 func (*explainCommand) Help() string {

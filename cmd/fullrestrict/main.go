@@ -54,7 +54,10 @@ func main() {
 		os.Args = append(os.Args, "--help")
 	}
 	var all commands
-	os.Args = all.Explain.takeClangFlags(os.Args)
+	var err error
+	if os.Args, err = all.Explain.takeClangFlags(os.Args); err != nil {
+		exit(err)
+	}
 	exit(kong.Parse(&all, kong.Name("fullrestrict"), kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true})).Run())
 }

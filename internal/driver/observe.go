@@ -10,9 +10,10 @@ import (
 // build: true paths, columns and every type in the debug info, named blocks,
 // no warnings, and no side files.
 func (u *Unit) ForReports() {
+	dir, _ := filepath.Abs(u.work.cwd)
 	u.job = u.job.without(slices.Concat(remarkRequests, frontFiles, frontOnly, backFiles, []string{
 		"-debug-info-kind=*", "-fdebug-prefix-map=*", "-fdebug-compilation-dir=*", "-ffile-compilation-dir=*", "-gno-column-info",
-		"-discard-value-names", "-fcolor-diagnostics"})...).with("-w", "-disable-O0-optnone")
+		"-discard-value-names", "-fcolor-diagnostics"})...).with("-w", "-disable-O0-optnone", "-fdebug-compilation-dir="+dir)
 }
 
 // Observe optimises IR without generating code. Under LTO it also does what would wait for the link.

@@ -92,8 +92,16 @@ func (f *file) explain(c *clang.Clang, command Command) (report *Report, err err
 }
 
 func (f *file) open(c *clang.Clang, command Command) (err error) {
-	args := slices.Concat([]string{"-O2"}, command.Args)
-	if f.unit, err = driver.Open(c, command.CXX, command.Directory, args); err != nil {
+	args := slices.Concat([]string{"-O2", "-w"}, command.Args)
+	f.unit, err = driver.Open(c, command.CXX, command.Directory, args)
+	if refused := refusedFlags(err); command.Foreign && refused != nil {
+		for _, flag := range refused {
+			f.report.Notices = append(f.report.Notices, "clang does not take "+flag+", so this report is for a build without it")
+		}
+		args = slices.DeleteFunc(args, func(arg string) bool { return slices.Contains(refused, arg) })
+		f.unit, err = driver.Open(c, command.CXX, command.Directory, args)
+	}
+	if err != nil {
 		return err
 	}
 	unoptimised := command.Directory != "" && !slices.ContainsFunc(command.Args, func(arg string) bool { return strings.HasPrefix(arg, "-O") })

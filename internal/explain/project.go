@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -29,6 +30,8 @@ type Command struct {
 	// Compiler names the clang. Empty means the one that fullrestrict cc would run.
 	Compiler string
 	CXX      bool
+	// Foreign is set if it may be another compiler's. The flags that clang refuses are then left out.
+	Foreign bool
 	// Args are clang's arguments, with the file among them.
 	Args []string
 }
@@ -91,7 +94,24 @@ func commandOf(words []string) Command {
 	if strings.Contains(name, "clang") {
 		c.Compiler = words[0]
 	}
+	c.Foreign = c.Compiler == ""
 	return c
+}
+
+// refusedFlags returns the flags that an error of clang's driver names as unknown or unsupported.
+func refusedFlags(err error) (flags []string) {
+	if err == nil {
+		return nil
+	}
+	refusal := regexp.MustCompile(`error: (?:unknown argument:?|unsupported option|unsupported argument '([^']*)' to option) '([^']*)'`)
+	for _, match := range refusal.FindAllStringSubmatch(err.Error(), -1) {
+		value, option := match[1], match[2]
+		if !strings.HasPrefix(option, "-") { // as older clangs spell it
+			option = "-" + option
+		}
+		flags = append(flags, option+value)
+	}
+	return flags
 }
 
 // Options adjusts [Run].
