@@ -7,7 +7,7 @@ import (
 )
 
 // version is the release, as in CHANGELOG.md. The Makefile reads it from here.
-const version = "0.1.0"
+const version = "0.1.1"
 
 type versionCommand struct{}
 
