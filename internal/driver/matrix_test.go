@@ -85,6 +85,7 @@ var matrix = []string{
 	`mkfifo pipe; cat pipe >a.s & $CC -O2 -S $F -o pipe; wait`,
 	`echo -fno-integrated-as >c.cfg; $CC -O2 --config ./c.cfg -c $F`,
 	`seq -f 'int v%g(void);' 50000 >long.h; $CC -O2 -Wall -DWARN -include long.h -c $F`,
+	`seq -f 'int v%g(void);' 50000 >long.h; echo stale >a.o; $CC -O2 -DERROR -MD -include long.h -c $F -o a.o`,
 	`$CC -O2 -mllvm -print-after=loop-vectorize -c $F 2>&1 | grep -c "IR Dump"`,
 	`mkdir d; cd d; $CC -O2 -working-directory $OLDPWD -c $F`,
 	`$CC -O2 -v -c $F 2>&1 | grep -e 'version' -e '^ /' -e search | cut -c1-20 >&2`,

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"strings"
@@ -10,9 +11,11 @@ import (
 type plainRun struct {
 	unit  *Unit
 	early *child // nil unless it was started and is not yet collected
-	// staged holds the files that early writes in the workspace. It writes the others in place.
+	// staged holds the files that early writes in the workspace. It is empty for a command that was started whole.
 	staged stagedJob
 }
+
+func (p *plainRun) inPlace() bool { return p.staged.job == nil }
 
 // race starts the job, if it can be kept from writing any file in place.
 func (p *plainRun) race() {
@@ -28,7 +31,7 @@ func (p *plainRun) cancel() {
 		return
 	}
 	p.early.stop()
-	if p.early = nil; p.staged.job == nil {
+	if p.early = nil; p.inPlace() {
 		discard(p.unit.job.output())
 	}
 }
@@ -38,7 +41,9 @@ func (p *plainRun) finish() Result {
 	if p.early != nil {
 		result := p.early.wait()
 		p.early = nil
-		if result.Exit == 0 && p.staged.commit() == nil {
+		// An error in the source stands, unless it names one of our temporary files.
+		stands := result.Exit == 0 || result.Exit == 1 && p.inPlace() && !bytes.Contains(result.Stderr, []byte(p.unit.work.temp))
+		if stands && p.staged.commit() == nil {
 			return result
 		}
 	}
