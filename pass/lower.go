@@ -136,7 +136,8 @@ func (l *lowering) findPairs(known map[*alias.Object]bool) (pairs []pair) {
 	possible := func(o *alias.Object) bool { return l.safe(o) || l.guardable(o) }
 	for x, y := range l.candidates() {
 		answer := l.a.Separate(x.Profile, y.Profile, l.safe)
-		if answer.Result != alias.NoAlias && answer.Reason >= alias.Unguarded {
+		// Another restrict pointer that has no guard yet counts as a plain one.
+		if answer.Result != alias.NoAlias && answer.Reason >= alias.PlainPointer {
 			answer = l.a.Separate(x.Profile, y.Profile, possible)
 		}
 		if answer.Result != alias.NoAlias {
