@@ -37,7 +37,7 @@ func (d *dictionary) open() bool {
 }
 
 func isExtern(g *ir.Global) bool {
-	return g.IsVariable() && g.Is("external") && g.Meta.Get("dbg") == nil && g.Elem.HoldsPointer()
+	return g.IsVariable() && (g.Is("external") || g.Is("extern_weak")) && g.Meta.Get("dbg") == nil && g.Elem.HoldsPointer()
 }
 
 // definition returns the full entry of a class that is only declared, or nil.

@@ -34,7 +34,7 @@ func (r *reducer) isDebugOperand(operand string) bool {
 }
 
 func (r *reducer) compileUnit(fields []string) []string {
-	fields = without(fields, "emissionKind", "enums", "retainedTypes", "globals", "imports", "macros")
+	fields = without(fields, "emissionKind", "enums", "retainedTypes", "globals", "imports")
 	return append(fields, "emissionKind: "+emissionKinds[r.level])
 }
 

@@ -71,7 +71,7 @@ func (v *invocation) useIdle(idle int) {
 	}
 	argv := slices.Concat(v.command, v.verbatim, colourFor(v.args))
 	h.log.complete = make(chan struct{})
-	h.whole = work.start(process{argv: argv, env: []string{"CC_PRINT_OPTIONS=1", "CC_PRINT_OPTIONS_FILE=/dev/stderr", "TMPDIR=" + work.temp},
+	h.whole = work.start(process{argv: argv, stdin: os.Stdin, env: []string{"CC_PRINT_OPTIONS=1", "CC_PRINT_OPTIONS_FILE=/dev/stderr", "TMPDIR=" + work.temp},
 		filter: func(stderr io.Writer) io.Writer { h.log.rest = stderr; return &h.log }})
 }
 
@@ -148,8 +148,7 @@ func (v *invocation) mayStartWhole() bool {
 	}
 	source := line.sources[0].path
 	return regular(source) && !hasAnyPrefix(source, "/dev/", "/proc/") && !slices.ContainsFunc(line.options.values("-o ", "-o*"), func(output string) bool {
-		info, err := os.Lstat(output)
-		return err == nil && !info.Mode().IsRegular() && output != os.DevNull
+		return !replaceable(output) && output != os.DevNull && output != "-"
 	})
 }
 

@@ -48,7 +48,7 @@ func (u *Unit) build(plain *plainRun, race bool) int {
 	}
 	plain.cancel()
 	if err := staged.commit(); err != nil {
-		return report(err)
+		return u.fallBack(plain, ir, err)
 	}
 	out = debuginfo.Reduce(out, u.job.debugLevel())
 	if u.Flags.Dialect {

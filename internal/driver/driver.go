@@ -147,6 +147,9 @@ func (v *invocation) runJobs(work *workspace, mayGain bool) (exit int, done bool
 		var code int
 		verdict, ours := prospects[i]
 		u := &Unit{Flags: v.flags, clang: v.clang, work: work, job: j, scan: verdict}
+		u.stepping = slices.ContainsFunc(p.jobs[i+1:], func(later job) bool {
+			return later.isCC1() && later.input() == j.output() && later.has("-S", "-emit-obj")
+		})
 		if v.flags.warns(j) {
 			code = u.warn()
 		}

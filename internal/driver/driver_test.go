@@ -107,6 +107,11 @@ func TestHiddenTypes(t *testing.T) {
 		for _, test := range []struct{ flags, text string }{
 			{"-xc -DARGUMENT= -DP=p -DQ=q", "extern int *restrict p, *restrict q;\nint f(void) { extern int local; return local; }\n"},
 			{"-xc -g -DARGUMENT= -DP=s.p -DQ=s.q", "extern struct { int *restrict p, *restrict q; } s;\n"},
+			{"-xc -DARGUMENT= -DP=é -DQ=q", "extern int *restrict é __attribute__((weak)); extern __typeof__(é) q;\n"},
+			{"-xc -DARGUMENT= '-DP=({ extern R p[2]; p[1]; })' '-DQ=({ extern struct s s; s.q; })'", "typedef int *restrict R; struct s { R q; };\n"},
+			{"-xc++ -DARGUMENT= -DP=n::p -DQ=s.q", "namespace n { extern \"C\" int *__restrict p; }\nstruct S { int *__restrict q; }; extern S s;\n"},
+			{"-xc++ -DARGUMENT= -DP=s.p -DQ=s.q", "struct __attribute__((abi_tag(\"v2\"))) S { int *__restrict p, *__restrict q; }; extern S &s;\n"},
+			{"-xc++ -DARGUMENT= '-DP=A<X>::p' '-DQ=A<Y>::p'", "enum E { X, Y }; template <E> struct A { static int *__restrict p; };\n"},
 			{"-xc++ -DARGUMENT= -DP=n::p '-DQ=A::get()'", "namespace n { extern int *__restrict p; }\n" +
 				"class A { static int *__restrict q; public: static int *get() { return q; } };\n"},
 			{"-xc++ -g '-DARGUMENT=A &a' -DP=a.p -DQ=a.q", "struct A { A(); int *__restrict p, *__restrict q; };\n"},
@@ -115,6 +120,27 @@ func TestHiddenTypes(t *testing.T) {
 			s.expectProven("fullrestrict cc -O2 -S -o - " + test.flags + " input")
 		}
 	})
+}
+
+// A symbol must not get the type of another variable that has its name in the source.
+func TestAsmLabels(t *testing.T) {
+	clangtest.Each(t, func(t *testing.T, c *clang.Clang) {
+		s := newSandbox(t, c)
+		s.write("a.c", `extern int *p __asm__("a"), *q __asm__("b");
+			extern int *__restrict a __asm__("x"), *__restrict b __asm__("y");
+			void use(void) { *a = *b; }
+			int main(void) { *p = 1; *q = 2; return *p != 2; }`)
+		s.write("b.c", "int n, *a = &n, *b = &n, *x, *y;")
+		s.run("$CLANG -c b.c; fullrestrict cc -O2 a.c b.o; ./a.out; fullrestrict cc -O2 b.o -xc++ a.c; ./a.out")
+	})
+}
+
+// Keeping the steps' files must not change the code.
+func TestSaveTemps(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t, clangtest.Newest(t))
+	s.write("a.c", "int f(int *restrict a, int *restrict b) { *a = 1; *b = 2; return *a; }")
+	s.expect("fullrestrict cc -O2 -save-temps -c a.c; $CLANG -S -emit-llvm a.bc -o - | grep define", "noalias")
 }
 
 // The second front end is for files that need it.
@@ -132,7 +158,7 @@ func TestTypesProbe(t *testing.T) {
 	clangtest.Each(t, func(t *testing.T, c *clang.Clang) {
 		s := newSandbox(t, c)
 		s.write("a.cpp", `template <class T, int N> class A { static T *__restrict p; }; extern int *__restrict &reference;
-			namespace n { extern thread_local int *__restrict t; } extern "C" int plain[]; void f() { extern int local; }
+			namespace n { extern __thread int *__restrict t; } extern "C" int plain[]; void f() { extern int local; }
 			#define plain 1
 			// no newline at the end`)
 		u, err := Open(c, true, s.dir, strings.Fields("-O2 -g -Werror -Wall -Wfatal-errors a.cpp"))
@@ -142,8 +168,11 @@ func TestTypesProbe(t *testing.T) {
 		defer u.Close()
 		externs := []string{"_ZN1AIfLi2EE1pE", "reference", "_ZN1n1tE", "local", "plain", "_ZTV1B", "a.b", "", "defined", "_Zbad"}
 		ir, err := u.types(externs)
-		got := regexp.MustCompile(`(?m)^@`+probePrefix+`\d`).FindAllString(string(ir), -1)
-		if want := []string{"@" + probePrefix + "0", "@" + probePrefix + "2", "@" + probePrefix + "4"}; err != nil || !slices.Equal(got, want) {
+		var got []string
+		for _, match := range regexp.MustCompile(`(?m)^@`+probePrefix+`(\d) `).FindAllStringSubmatch(string(ir), -1) {
+			got = append(got, externs[match[1][0]-'0'])
+		}
+		if want := externs[:5]; err != nil || !slices.Equal(got, want) {
 			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
 	})

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -133,7 +134,20 @@ func (j job) writingTo(path string) job { return j.without("-o ").with("-o", pat
 func (j job) generatesCode() bool { return j.isCC1() && j.has(actions...) }
 
 func (j job) isExotic() bool {
-	return j.has(exotic...) || hasAnyPrefix(j.value("-triple"), exoticTargets...)
+	// Clang does not read DataFlowSanitizer's ABI list for IR input.
+	dataflow := slices.ContainsFunc(j.values("-fsanitize=*"), func(list string) bool { return strings.Contains(list, "dataflow") })
+	return j.has(exotic...) || dataflow || hasAnyPrefix(j.value("-triple"), exoticTargets...)
+}
+
+// readsOnce reports whether an option names a file, such as a pipe, that a second run of the job could not read again.
+func (j job) readsOnce() bool {
+	return slices.ContainsFunc(j[1:len(j)-1].without(slices.Concat(frontFiles, backFiles, []string{"-o "})...), func(word string) bool {
+		if word != "" && word[0] == '-' {
+			_, word, _ = strings.Cut(word, "=")
+		}
+		info, err := os.Stat(word)
+		return err == nil && (info.Mode()&os.ModeNamedPipe != 0 || hasAnyPrefix(word, "/dev/stdin", "/dev/fd/0"))
+	})
 }
 
 func (j job) optimises() bool {

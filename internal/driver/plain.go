@@ -19,7 +19,10 @@ func (p *plainRun) inPlace() bool { return p.staged.job == nil }
 
 // race starts the job, if it can be kept from writing any file in place.
 func (p *plainRun) race() {
-	if u := p.unit; p.early == nil && !u.job.has(backFiles...) && !u.job.traces() {
+	u := p.unit
+	info, err := os.Lstat(u.job.output())
+	link := err == nil && info.Mode()&os.ModeSymlink != 0 // which clang may replace, and Publish never does
+	if p.early == nil && !link && !u.job.has(backFiles...) && !u.job.traces() {
 		p.staged = u.stage(append([]string{"-o "}, frontFiles...)...)
 		p.early = u.start(p.staged.job, u.piped)
 	}

@@ -155,7 +155,7 @@ func (v *invocation) prospects(jobs []job) map[int]scan.Verdict {
 		if j.language() == "ir" && v.flags.SanitizeScopes && !madeBy(jobs[:i], j.input()) {
 			found[i] = scan.Verdict{}
 		}
-		if !j.isC() && !j.isCXX() || !v.flags.everyFile() && (v.flags.Off || !j.optimises() || j.isExotic()) {
+		if !j.isC() && !j.isCXX() || !v.flags.everyFile() && (v.flags.Off || !j.optimises() || j.isExotic() || j.readsOnce()) {
 			continue
 		}
 		verdict, known := v.scans[input{j.input(), j.language()}]

@@ -27,6 +27,8 @@ type Unit struct {
 	// piped is the source, if it came from a pipe and cannot be read again.
 	piped []byte
 	scan  scan.Verdict
+	// stepping is set if a later job of the command finishes this one's output, as under -save-temps.
+	stepping bool
 	// hidesTypes is set if the front half's debug info may lack a restrict.
 	hidesTypes bool
 }
@@ -83,7 +85,7 @@ func (u *Unit) Exotic() bool { return u.job.isExotic() }
 func (u *Unit) Options() compile.Options {
 	level := u.job.last("-O*")
 	options := compile.Options{
-		LTO:                u.job.has("-flto=*", "-flto", "-emit-llvm-bc"), // bitcode is there to be linked
+		LTO:                u.job.has("-flto=*", "-flto") || u.job.has("-emit-llvm-bc") && !u.stepping, // bitcode is there to be linked
 		Size:               level == "-Os" || level == "-Oz",
 		NoNoaliasArguments: u.Flags.NoNoaliasArguments,
 		Force:              u.Flags.Force,

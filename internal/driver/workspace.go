@@ -3,9 +3,11 @@ package driver
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -106,19 +108,19 @@ func (w *workspace) resolve(path string) string {
 	return w.cwd + "/" + path
 }
 
-// Publish writes an output file as clang does: whole or not at all, except
-// that "-" and devices are written in place.
+// Publish writes an output file whole or not at all, except that "-", devices
+// and links, such as /dev/stdout, are written in place.
 func Publish(path string, data []byte) error {
 	if path == "-" {
 		_, err := os.Stdout.Write(data)
 		return err
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	if !replaceable(path) {
 		return os.WriteFile(path, data, 0o666)
 	}
 	live.Lock()
 	defer live.Unlock()
-	partial := fmt.Sprintf("%s-%d.tmp", path, os.Getpid())
+	partial := fmt.Sprintf("%sfullrestrict-%x.tmp", strings.TrimSuffix(path, filepath.Base(path)), rand.Uint64())
 	err := os.WriteFile(partial, data, 0o666)
 	if err == nil {
 		err = os.Rename(partial, path)
@@ -130,9 +132,15 @@ func Publish(path string, data []byte) error {
 	return nil
 }
 
-// discard removes the output of a failed job, unless it is a device.
+// replaceable reports whether a path names a plain file, or nothing yet.
+func replaceable(path string) bool {
+	info, err := os.Lstat(path)
+	return path != "-" && (err != nil || info.Mode().IsRegular())
+}
+
+// discard removes the output of a failed job, unless it is a device or a link.
 func discard(path string) {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && path != "-" {
+	if replaceable(path) {
 		os.Remove(path)
 	}
 }

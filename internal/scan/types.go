@@ -19,6 +19,11 @@ func (a *analysis) hiddenTypes() hidden {
 	for _, f := range a.files {
 		declared = append(declared, a.externs(f.code, external, holders)...)
 	}
+	// One may take its type from another, through typeof.
+	copied := a.setOf(slices.DeleteFunc(slices.Clone(declared), func(t token) bool { return !t.isName() })...)
+	for _, f := range a.files {
+		declared = append(declared, a.externs(f.code, external, copied)...)
+	}
 	slices.Sort(declared)
 	declared = a.aliases(slices.Compact(declared))
 	pasted := a.pasting.meets(declared)
