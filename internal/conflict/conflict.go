@@ -134,14 +134,13 @@ func (f finding) describe(names *naming.Namer, cwd string) (w diagnostic.Diagnos
 	}
 	w = diagnostic.Diagnostic{Place: naming.Place(frames[len(frames)-1], cwd), Severity: diagnostic.Warning}
 	if f.pointer == nil {
-		callee := strings.TrimPrefix(f.second.Instr.CalledFunc().Name, "llvm.")
-		callee, _, _ = strings.Cut(callee, ".")
+		callee := libraryName(f.second.Instr.CalledFunc())
 		w.Message = fmt.Sprintf("the source and the destination of %s overlap", naming.Quote(callee))
 		return w
 	}
 	var through [2]string
 	for i, x := range []alias.Access{f.first, f.second} {
-		o, verb := names.Access(x), "read"
+		o, verb := names.Access(x, nil), "read"
 		if through[i] = naming.Quote(o.Name); o.Via != nil {
 			through[i] = naming.Quote(o.Via.Name)
 		}
@@ -157,10 +156,7 @@ func (f finding) describe(names *naming.Namer, cwd string) (w diagnostic.Diagnos
 		w.Notes = append(w.Notes, diagnostic.Note{Place: naming.Place(entry, cwd), Name: name, Message: naming.Quote(name) + " is declared restrict here"})
 	}
 	if len(frames) > 1 {
-		scope := frames[len(frames)-2].Ref("scope")
-		for scope != nil && scope.Kind() != "DISubprogram" {
-			scope = scope.Ref("scope")
-		}
+		scope := naming.Subprogram(frames[len(frames)-2])
 		w.Message = fmt.Sprintf("in this call to %s, %s", naming.Quote(scope.Get("name").Str()), w.Message)
 	}
 	return w

@@ -22,8 +22,13 @@ import (
 const (
 	maxVisits  = 32  // of one block; after that its branch counts as unknown
 	maxRegion  = 256 // blocks that are stepped over at once
-	maxHistory = 128 // accesses that are remembered of one object
+	maxHistory = 128 // accesses to one object that are compared at any alignment
+	maxRivals  = 8   // of those, the latest that are looked at for another pointer
 )
+
+// maxOvertime bounds the instructions that the walks of one function run past
+// maxVisits. They do so only while two pointers are at work on one object.
+const maxOvertime = 200_000
 
 // A touch is an access that a walk has made.
 type touch struct {
@@ -40,6 +45,7 @@ type walker struct {
 	pending  []*ir.Block
 	reached  map[*ir.Block]bool
 	findings []finding
+	overtime int
 }
 
 type walk struct {
@@ -47,8 +53,13 @@ type walk struct {
 	values
 	time    int
 	visits  map[*ir.Block]int
+	entered map[*ir.Block]int     // when each block last ran
 	started map[*alias.Object]int // when each promise was last made
 	history map[int][]touch       // by the term of the address
+	// latest holds, for each address, the last access that each instruction made there.
+	latest map[value][]touch
+	// contested is when an object was last seen to be written, and reached in two ways.
+	contested int
 }
 
 func walkFunc(a *alias.Analysis) []finding {
@@ -59,7 +70,7 @@ func walkFunc(a *alias.Analysis) []finding {
 	for i := 0; i < len(w.pending); i++ {
 		one := &walk{
 			walker: w, values: values{a.Func.Module.Layout, map[formula]int{}, map[*ir.Value]value{}},
-			visits: map[*ir.Block]int{}, started: map[*alias.Object]int{}, history: map[int][]touch{},
+			visits: map[*ir.Block]int{}, entered: map[*ir.Block]int{}, started: map[*alias.Object]int{}, history: map[int][]touch{}, latest: map[value][]touch{},
 		}
 		var from *ir.Block
 		for b := w.pending[i]; b != nil && (!w.reached[b] || one.visits[b] > 0) && one.visits[b] <= 2*maxVisits; {
@@ -73,7 +84,13 @@ func walkFunc(a *alias.Analysis) []finding {
 // run runs a block that is entered from another, or from an unknown one if that is nil.
 func (w *walk) run(b, from *ir.Block) {
 	w.reached[b] = true
-	w.visits[b]++
+	start := w.time
+	if w.visits[b] == maxVisits && w.overtime < maxOvertime && w.contested > w.entered[b] {
+		defer func() { w.overtime += w.time - start }()
+	} else {
+		w.visits[b]++
+	}
+	w.entered[b] = start
 	w.time++
 	incoming := map[*ir.Value]value{}
 	for phi := range b.Phis() {
@@ -176,13 +193,6 @@ func (w *walk) leadsTo(b, join *ir.Block) (again, sure bool) {
 	return again, sure
 }
 
-// copies reports whether v calls a function of the C library whose first two parameters are restrict.
-func copies(v *ir.Value) bool {
-	callee := v.CalledFunc()
-	return v.Intrinsic() == ir.MemCpy ||
-		callee != nil && !callee.Defined() && len(v.CallArgs()) >= 2 && slices.Contains([]string{"strcpy", "stpcpy", "strcat"}, callee.Name)
-}
-
 // access compares an instruction's accesses with the earlier ones.
 func (w *walk) access(v *ir.Value) {
 	if copies(v) {
@@ -202,12 +212,16 @@ func (w *walk) access(v *ir.Value) {
 			continue
 		}
 		now, history := touch{x, addr.offset, addr.offset + x.Size, w.time}, w.history[addr.term]
-		for _, old := range history {
-			if (old.Write || now.Write) && old.from < now.to && now.from < old.to && old.time < now.time && w.compare(old, now) {
-				break
-			}
+		conflicts := func(old touch) bool {
+			return (old.Write || now.Write) && old.from < now.to && now.from < old.to && old.time < now.time && w.compare(old, now)
+		}
+		rivals := func(old touch) bool { return (old.Write || now.Write) && w.a.Profile(old.Instr) != w.a.Profile(v) }
+		found := slices.ContainsFunc(history, conflicts) || slices.ContainsFunc(w.latest[addr], conflicts)
+		if !found && slices.ContainsFunc(history[max(len(history)-maxRivals, 0):], rivals) {
+			w.contested = w.time
 		}
 		w.history[addr.term] = append(history[max(len(history)-maxHistory, 0):], now)
+		w.latest[addr] = append(slices.DeleteFunc(w.latest[addr], func(old touch) bool { return old.Instr == v && old.Write == now.Write }), now)
 	}
 }
 
@@ -225,19 +239,4 @@ func (w *walk) compare(old, now touch) bool {
 		w.findings = append(w.findings, finding{old.Access, now.Access, answer.Objects[0]})
 	}
 	return broken
-}
-
-// copy checks the operands of a library call. Clang also uses memcpy to assign
-// a struct, perhaps to itself, so an exact overlap is no fault there.
-func (w *walk) copy(v *ir.Value) {
-	to, from := w.of(v.Args[0], 0), w.of(v.Args[1], 0)
-	distance := max(to.offset-from.offset, from.offset-to.offset)
-	overlap := distance == 0
-	if v.Intrinsic() == ir.MemCpy {
-		length := w.of(v.Args[2], 0)
-		overlap = length.term == 0 && 0 < distance && distance < length.offset
-	}
-	if to.term == from.term && to.term != 0 && overlap {
-		w.findings = append(w.findings, finding{first: alias.Access{Instr: v}, second: alias.Access{Instr: v}})
-	}
 }

@@ -33,7 +33,7 @@ func run(t *testing.T, c *clang.Clang, file string, flags ...string) *explain.Re
 // TestFindings compares the text with the marks in the files of testdata.
 func TestFindings(t *testing.T) {
 	clangtest.Each(t, func(t *testing.T, c *clang.Clang) {
-		for _, file := range []string{"testdata/reasons.c", "testdata/views.cpp"} {
+		for _, file := range []string{"testdata/reasons.c", "testdata/views.cpp", "testdata/library.cpp"} {
 			filetest.Diagnostics(t, file, run(t, c, file).Text(false, false))
 		}
 	})
@@ -60,6 +60,20 @@ func TestAdviceWorks(t *testing.T) {
 			t.Errorf("%s: %s is %s: %s", d.Place, d.Name, d.Status, d.Reason)
 		}
 	}
+}
+
+// TestTrialsHold follows the advice on loops that was tried with restrict locals that the source lacked.
+func TestTrialsHold(t *testing.T) {
+	clangtest.Each(t, func(t *testing.T, c *clang.Clang) {
+		freed := map[string]bool{}
+		for _, l := range run(t, c, "testdata/mended.cpp").Loops {
+			freed[l.Function] = freed[l.Function] || l.Ours.Vectorised > 0 && l.Ours.OverlapChecks == 0 && l.HeldBack == nil
+		}
+		want := map[string]bool{"bytes": true, "iterators": true, "nested": true, "Image::invert": true, "algorithms": true}
+		if diff := cmp.Diff(want, freed); diff != "" {
+			t.Error(diff)
+		}
+	})
 }
 
 func TestMatrix(t *testing.T) {

@@ -25,12 +25,16 @@ type file struct {
 	sources    *diagnostic.Sources
 	keepStages bool
 
+	command Command
 	unit    *driver.Unit
 	options compile.Options
 	text    string // the front half's IR
 	names   *naming.Namer
 	users   map[string]bool // see isUsers
 	report  Report
+
+	included   []string        // see headers
+	prototypes map[string]bool // see hasPrototype
 
 	declarations map[key]*Declaration
 	// tags holds the declarations that annotate has no entry for, by the node that stands in for one.
@@ -51,10 +55,12 @@ func (f *file) explain(c *clang.Clang, command Command) (report *Report, err err
 		return nil, err
 	}
 	defer f.unit.Close()
+	f.command = command
 	if err := f.read(); err != nil {
 		return nil, err
 	}
-	f.users = map[string]bool{}
+	f.users, f.prototypes = map[string]bool{}, map[string]bool{}
+	f.names.Library = func(entry *ir.Node) bool { p := f.place(entry); return p.Line > 0 && !f.isUsers(p) }
 	f.declarations, f.tags, f.paths, f.stages = map[key]*Declaration{}, map[*ir.Node]*Declaration{}, map[[2]string]string{}, map[string][]stage{}
 	for _, entry := range annotate.Declarations(f.names.Module) {
 		f.declaration(entry)
@@ -67,7 +73,7 @@ func (f *file) explain(c *clang.Clang, command Command) (report *Report, err err
 	defer group.Wait()
 	observe := func(into **observation, text []byte) {
 		if len(loops.all) > 0 {
-			group.Go(func() (err error) { *into, err = observeBuild(f.unit, text); return err })
+			group.Go(func() (err error) { *into, err = f.observe(loops, text); return err })
 		}
 	}
 	observe(&before, []byte(f.text))
@@ -161,6 +167,14 @@ func (f *file) isUsers(p diagnostic.Place) bool {
 	return p.Line > 0 && users
 }
 
+// usersLoc returns a location, or for one that is inlined from a library, that of the user's call.
+func (f *file) usersLoc(loc *ir.Node) *ir.Node {
+	for !f.isUsers(f.place(loc)) && loc.Ref("inlinedAt") != nil {
+		loc = loc.Ref("inlinedAt")
+	}
+	return loc
+}
+
 // watchPipeline runs the compiler's pipeline, and surveys each function as
 // lower is about to see it. It returns the IR for the back end, or nil if that is clang's own.
 func (f *file) watchPipeline() ([]byte, error) {
@@ -245,7 +259,7 @@ func (f *file) tag(fn *ir.Func) {
 		}
 		d := f.declaration(v.Meta.Get(ir.MetaVariable))
 		if v.Meta.Get(ir.MetaVariable) == nil {
-			if d = f.declarationOf(f.names.Pointer(fn, v.Args[0]), v); d != nil {
+			if d = f.declarationOf(f.names.Pointer(fn, v.Args[0], nil), v); d != nil {
 				node := fn.Module.NewNode("", ir.StringField(d.Name), ir.StringField(d.Place.String()))
 				f.tags[node] = d
 				v.Meta.Set(ir.MetaVariable, node)

@@ -5,10 +5,12 @@ package explain
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"fullrestrict/alias"
 	"fullrestrict/internal/diagnostic"
 	"fullrestrict/internal/naming"
+	"fullrestrict/ir"
 )
 
 // pointer returns the pointer that a site's accesses go through, or the variable that they are to.
@@ -36,8 +38,10 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 		own, other = other, own
 	}
 	name, plain := naming.Quote(own.pointer().Name), naming.Quote(other.pointer().Name)
+	copyIt := fmt.Sprintf("copy %s into a restrict local before the accesses, and use that", name)
 	if d := s.pointers[o]; d != nil && s.declarationOf(own.Via, own.Instr) != d {
-		name = naming.Quote(d.Name)
+		name = s.nameOf(d, own)
+		copyIt = s.copyAdvice(name, own)
 	}
 	if p.answer.Reason == alias.Source && other.origin != nil && plain == name {
 		plain = naming.Quote(other.origin.Name)
@@ -55,7 +59,6 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 		}
 		return found
 	}
-	copyIt := fmt.Sprintf("copy %s into a restrict local before the accesses, and use that", name)
 	if p.answer.Result == alias.NoAlias {
 		switch {
 		case !s.inLoop[o]:
@@ -83,11 +86,16 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 		if a, b := own.pointer().Holder, other.pointer().Holder; a != "" && b != "" && a != b {
 			message = fmt.Sprintf("%s and %s may be the same struct", naming.Quote(a), naming.Quote(b))
 		} else if name == plain {
-			message = "two elements of " + name + " may be the same pointer"
+			array := naming.Quote(strings.TrimSuffix(own.pointer().Name, "[]"))
+			return obstacle("may-be-same", "two elements of "+array+" may be the same pointer", other, "one is used here, beside another",
+				"copy each element into a restrict local of its own before the accesses, and use those")
 		}
 		return obstacle("may-be-same", message, other, fmt.Sprintf("%s is used here, beside %s", plain, name),
 			fmt.Sprintf("reach the data of %s and %s through two restrict locals, declared before the accesses", name, plain))
 	case alias.Reassigned:
+		if other.Write && other.loop == nil && other.Name == own.pointer().Name { // that only gives the pointer its value
+			return nil
+		}
 		blame := name + " may be assigned here"
 		if p.blame != nil && p.blame.Instr.Op.IsCall() {
 			blame = fmt.Sprintf("this call to %s may assign %s", p.blame.calleeName(), name)
@@ -112,6 +120,22 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 	return nil
 }
 
+// nameOf returns what the source calls a restrict pointer where a site's own pointer was made from it.
+func (s *survey) nameOf(d *Declaration, x *site) string {
+	if s.declarationOf(x.origin, x.Instr) == d {
+		return naming.Quote(x.origin.Name)
+	}
+	return naming.Quote(d.Name)
+}
+
+// copyAdvice says how to give a restrict local to a site whose pointer was made from another.
+func (s *survey) copyAdvice(name string, x *site) string {
+	if isLocal(x.Via) && !x.Via.Restrict && s.qualifiable(x.Via) {
+		return fmt.Sprintf("declare its copy %s restrict", naming.Quote(x.Via.Name))
+	}
+	return fmt.Sprintf("copy %s into a restrict local before the accesses, and use that", name)
+}
+
 func exchangedObstacle(p *pair) *Obstacle {
 	own, other := p.x, p.y
 	if other.place.Compare(own.place) < 0 {
@@ -126,12 +150,17 @@ func exchangedObstacle(p *pair) *Obstacle {
 }
 
 // outlivedObstacle is for an access that comes after its pointer's assignment, through the old value.
-func outlivedObstacle(x, assignment *site) Obstacle {
-	name := naming.Quote(x.Via.Name)
+func (s *survey) outlivedObstacle(d *Declaration, x, assignment *site) Obstacle {
+	name := naming.Quote(x.pointer().Name)
+	advice := fmt.Sprintf("copy %s into a restrict local, use and advance that, and store it back after the accesses", name)
+	if s.declarationOf(x.Via, x.Instr) != d {
+		name = s.nameOf(d, x)
+		advice = s.copyAdvice(name, x)
+	}
 	return Obstacle{
 		Kind: "reassigned", Message: name + " may be assigned between its reading and the access, which ends its promise", depth: 2 * x.depth,
 		Blame:  diagnostic.Note{Place: assignment.place, Message: name + " may be assigned here"},
-		Advice: fmt.Sprintf("copy %s into a restrict local, use and advance that, and store it back after the accesses", name),
+		Advice: advice,
 	}
 }
 
@@ -144,11 +173,23 @@ func passedOnObstacle(call *site) Obstacle {
 	return o
 }
 
-func opaqueObstacle(x *site) Obstacle {
+// remedyFor returns the ways, if any, to tell the compiler what a function does, as the end of a sentence.
+func (f *file) remedyFor(callee *ir.Func) string {
+	if callee == nil || callee.Defined() || !f.hasPrototype(naming.Function(callee)) {
+		return ""
+	}
+	remedy := ", or define the function in this file"
+	if t := callee.Elem; callee.Result() != ir.Void && !t.Variadic && len(t.Fields) > 0 && !callee.Result().HoldsPointer() && !slices.ContainsFunc(t.Fields, (*ir.Type).HoldsPointer) {
+		remedy += "; if its result depends on its arguments alone and it does nothing else, declare it __attribute__((const))"
+	}
+	return remedy
+}
+
+func (f *file) opaqueObstacle(x *site) Obstacle {
 	o := Obstacle{
 		Kind: "opaque-call", Message: "a call to " + x.calleeName() + " may touch any memory, or wait for another thread", depth: 2*x.depth - 1,
 		Blame:  diagnostic.Note{Place: x.place, Message: "no value stays in a register across this call"},
-		Advice: "move the call away from the accesses, define the function in this file, or declare it __attribute__((const))",
+		Advice: "move the call away from the accesses" + f.remedyFor(x.Instr.CalledFunc()),
 	}
 	if !x.Instr.Op.IsCall() {
 		o.Kind, o.Message = "synchronises", "a volatile or atomic access gets no facts"

@@ -11,10 +11,19 @@ import (
 )
 
 type optimised struct {
-	// checked holds a place in each loop that has run-time overlap checks, once for each function.
-	checked []ir.Location
+	// checked holds a place in each loop that has run-time overlap checks, by symbol.
+	checked map[string][]*ir.Node
+	// constructs holds the loops and the memory intrinsics of some functions, by symbol.
+	constructs map[string][]construct
 	// stores holds those that a loop still makes to an address that it does not change.
 	stores []steadyStore
+}
+
+// A construct is a loop or what took a loop's place. Unlike a remark, it knows where it was inlined.
+type construct struct {
+	loc *ir.Node
+	// widths holds those of the vectors in a vector loop.
+	widths []int
 }
 
 type steadyStore struct {
@@ -22,27 +31,55 @@ type steadyStore struct {
 	loop, at ir.Location
 }
 
-// readOptimised finds the overlap checks of all functions, and the steady stores of some.
-func readOptimised(text []byte, withStores map[string]bool) (o optimised, err error) {
+// readOptimised finds the overlap checks of all functions, and the steady stores and the constructs of some.
+func readOptimised(text []byte, wanted map[string]bool) (o optimised, err error) {
 	m, err := ir.Parse("LLVM's output", text)
 	if err != nil {
 		return o, err
 	}
+	o.checked, o.constructs = map[string][]*ir.Node{}, map[string][]construct{}
 	for _, fn := range m.Funcs {
 		name := ir.Unquote(fn.Name)
-		if !withStores[name] && !namesCheck(fn.Source()) {
+		if !wanted[name] && !namesCheck(fn.Source()) {
 			continue
 		}
 		if err := fn.Load(); err != nil {
 			return o, err
 		}
 		loops := ir.NewCFG(fn).Loops()
-		o.checked = append(o.checked, checks(fn, loops)...)
-		if withStores[name] {
+		o.checked[name] = checks(fn, loops)
+		if wanted[name] {
 			o.stores = append(o.stores, steadyStores(fn, loops)...)
+			o.constructs[name] = constructs(fn, loops)
 		}
 	}
 	return o, nil
+}
+
+func constructs(fn *ir.Func, loops *ir.Loops) (found []construct) {
+	for _, l := range loops.All {
+		c := construct{loc: startOf(l)}
+		for v := range l.Header.Instrs() {
+			if strings.HasPrefix(l.Header.Name, "vector.body") && v.Type != nil && v.Type.Kind == ir.KindVector {
+				c.widths = union(c.widths, int(v.Type.Len))
+			}
+		}
+		found = append(found, c)
+	}
+	for v := range fn.Instrs() {
+		if v.IsMemIntrinsic() {
+			found = append(found, construct{loc: v.Loc()})
+		}
+	}
+	return found
+}
+
+// startOf returns the location of an optimised loop, which may have lost its own.
+func startOf(l *ir.Loop) *ir.Node {
+	if start := loopStart(l); start.Location().Line > 0 {
+		return start
+	}
+	return l.Header.Last().Loc()
 }
 
 // checkNames holds how the vectoriser names the block and the results of its overlap checks.
@@ -52,7 +89,7 @@ func namesCheck(text string) bool {
 	return slices.ContainsFunc(checkNames, func(name string) bool { return strings.Contains(text, name) })
 }
 
-func checks(fn *ir.Func, loops *ir.Loops) (places []ir.Location) {
+func checks(fn *ir.Func, loops *ir.Loops) (places []*ir.Node) {
 	for _, b := range fn.Blocks {
 		branch := b.Last()
 		if branch.Op != ir.OpBr || len(branch.Args) == 0 {
@@ -62,9 +99,9 @@ func checks(fn *ir.Func, loops *ir.Loops) (places []ir.Location) {
 			continue
 		}
 		// The branch may have lost its place, or been hoisted and got an outer loop's.
-		at := branch.Loc().Location()
+		at := branch.Loc()
 		if body := vectorBodyAfter(b); body != nil && loops.Of(body) != nil {
-			at = cmp.Or(loopStart(loops.Of(body)).Location(), body.Last().Loc().Location(), at)
+			at = cmp.Or(startOf(loops.Of(body)), at)
 		}
 		places = union(places, at)
 	}

@@ -4,8 +4,8 @@ package explain
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,8 +13,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"fullrestrict/internal/diagnostic"
-	"fullrestrict/internal/driver"
-	"fullrestrict/internal/naming"
 	"fullrestrict/ir"
 )
 
@@ -65,8 +63,9 @@ type observation struct {
 	optimised
 }
 
-func observeBuild(unit *driver.Unit, text []byte) (*observation, error) {
-	text, record, err := unit.Observe(text, "^(loop-vectorize|licm|slp-vectorizer|loop-idiom)$")
+// observe runs the optimiser. It changes nothing of f, and so may run beside other work.
+func (f *file) observe(loops *sourceLoops, text []byte) (*observation, error) {
+	text, record, err := f.unit.Observe(text, "^(loop-vectorize|licm|slp-vectorizer|loop-idiom)$")
 	if err != nil {
 		return nil, err
 	}
@@ -83,52 +82,12 @@ func observeBuild(unit *driver.Unit, text []byte) (*observation, error) {
 		}
 		o.remarks = append(o.remarks, r)
 	}
-	promoting := map[string]bool{}
+	wanted := map[string]bool{}
 	for _, r := range o.remarks {
-		promoting[r.Function] = promoting[r.Function] || r.Name == promotion
+		wanted[r.Function] = wanted[r.Function] || r.Name == promotion || len(loops.bySymbol) > 0 && strings.HasPrefix(r.Pass, "loop-")
 	}
-	o.optimised, err = readOptimised(text, promoting)
+	o.optimised, err = readOptimised(text, wanted)
 	return o, err
-}
-
-// sourceLoops holds the loops of the user's source.
-type sourceLoops struct {
-	all     []*Loop
-	byStart map[diagnostic.Place]*Loop
-	byFile  map[string][]*Loop
-	ends    map[*Loop]diagnostic.Place
-}
-
-func (f *file) findLoops() *sourceLoops {
-	loops := &sourceLoops{byStart: map[diagnostic.Place]*Loop{}, byFile: map[string][]*Loop{}, ends: map[*Loop]diagnostic.Place{}}
-	for _, fn := range f.names.Module.Funcs {
-		f.place(fn.Subprogram()) // so that f.paths knows each file that a remark may name
-		for _, b := range fn.Blocks {
-			n := b.Last().Meta.Get("llvm.loop")
-			if start := f.place(n.At(1).Node); f.isUsers(start) && loops.byStart[start] == nil {
-				end := cmp.Or(f.place(n.At(2).Node), start)
-				l := &Loop{Place: start, EndLine: end.Line, Function: naming.Function(fn)}
-				loops.all, loops.byFile[start.File] = append(loops.all, l), append(loops.byFile[start.File], l)
-				loops.byStart[start], loops.ends[l] = l, end
-			}
-		}
-	}
-	return loops
-}
-
-// innermost returns the innermost loop whose text holds a place, or nil.
-func (ls *sourceLoops) innermost(p diagnostic.Place) *Loop {
-	return ls.innermostOf(p, func(*Loop) bool { return true })
-}
-
-// innermostOf is innermost among the loops that are accepted.
-func (ls *sourceLoops) innermostOf(p diagnostic.Place, accept func(*Loop) bool) (found *Loop) {
-	for _, l := range ls.byFile[p.File] {
-		if l.Place.Compare(p) <= 0 && p.Compare(ls.ends[l]) <= 0 && (found == nil || found.Place.Compare(l.Place) < 0) && accept(l) {
-			found = l
-		}
-	}
-	return found
 }
 
 // outcomes shares an observation out among the loops.
@@ -163,9 +122,13 @@ func (f *file) outcomes(loops *sourceLoops, o *observation) map[*Loop]*Outcome {
 	for _, r := range o.remarks {
 		place := diagnostic.Place{File: files[r.Loc.File], Line: r.Loc.Line, Column: r.Loc.Column}
 		targets := []*Loop{loops.innermost(place)}
-		if s := surveys[r.Function]; targets[0] == nil && s != nil && r.Pass != "loop-vectorize" { // it was inlined into a loop
-			for _, start := range s.around[place] {
-				targets = append(targets, loops.byStart[start])
+		if s := surveys[r.Function]; targets[0] == nil && !f.isUsers(place) && strings.HasPrefix(r.Pass, "loop-") {
+			targets = f.ofLibrary(loops, o, r)
+		} else if targets[0] == nil && s != nil && r.Pass != "loop-vectorize" { // it was inlined into a loop
+			for i, start := range s.around[place] {
+				if i == 0 || r.Pass != "loop-idiom" { // a store that became a call has replaced its own loop only
+					targets = append(targets, loops.byStart[start])
+				}
 			}
 		}
 		for _, l := range targets {
@@ -185,24 +148,42 @@ func (f *file) outcomes(loops *sourceLoops, o *observation) map[*Loop]*Outcome {
 			}
 		}
 	}
-	for _, start := range o.checked {
-		if l := loops.innermostOf(placeOf(start), func(l *Loop) bool { return outcomes[l].Vectorised > 0 }); l != nil {
-			outcomes[l].OverlapChecks++
+	for _, function := range slices.Sorted(maps.Keys(o.checked)) {
+		var checked []*Loop
+		for _, start := range o.checked[function] {
+			if place := f.place(f.usersLoc(start)); f.isUsers(place) {
+				checked = union(checked, loops.innermostOf(place, func(l *Loop) bool { return outcomes[l].Vectorised > 0 }))
+			} else {
+				checked = union(checked, loops.bySymbol[function]...)
+			}
+		}
+		for _, l := range checked {
+			if l != nil {
+				outcomes[l].OverlapChecks++
+			}
 		}
 	}
 	return outcomes
 }
 
-func (o *Outcome) add(r remark) {
-	var text, width, function string
+// width returns the lanes of a loop that was vectorised.
+func (r remark) width() (lanes int) {
 	for _, arg := range r.Args {
-		text, width, function = text+arg.String, width+arg.Width, function+arg.Function
+		n, _ := strconv.Atoi(strings.TrimPrefix(arg.Width, "vscale x "))
+		lanes += n
+	}
+	return lanes
+}
+
+func (o *Outcome) add(r remark) {
+	var text, function string
+	for _, arg := range r.Args {
+		text, function = text+arg.String, function+arg.Function
 	}
 	reason, refused := strings.CutPrefix(text, "loop not vectorized: ")
 	switch {
 	case r.Pass == "loop-vectorize" && r.Name == "Vectorized":
-		lanes, _ := strconv.Atoi(strings.TrimPrefix(width, "vscale x "))
-		o.Vectorised, o.Width, o.Refusal, o.aliasing = o.Vectorised+1, max(o.Width, lanes), "", false
+		o.Vectorised, o.Width, o.Refusal, o.aliasing = o.Vectorised+1, max(o.Width, r.width()), "", false
 	case r.Pass == "loop-vectorize" && refused && o.Vectorised == 0:
 		reason, _, _ = strings.Cut(strings.ReplaceAll(reason, "\n", ". "), ". ")
 		aliasing := slices.Contains([]string{"CantIdentifyArrayBounds", "CantCheckMemDepsAtRunTime", "CantReorderMemOps"}, r.Name)

@@ -4,7 +4,8 @@
 // Nothing in a report is estimated. The verdicts on declarations come from
 // watching the compiler's own pipeline use or drop each fact (survey.go,
 // verdict.go). Those on loops come from LLVM's remarks on three builds: plain
-// clang's, ours, and ours with the advice applied (remarks.go, advice.go).
+// clang's, ours, and ours with the advice applied (remarks.go, plan.go,
+// trial.go, advice.go).
 package explain
 
 import (
@@ -75,6 +76,8 @@ type Declaration struct {
 	// novel is set if it gave LLVM something that clang does not.
 	novel bool
 	idle  idleness
+	// looped is set if it is used in a loop.
+	looped bool
 	// annotated is set once annotate has marked a read of it.
 	annotated bool
 	// views holds the restrict pointers that are read through this pointer or reference to one.
@@ -97,6 +100,8 @@ type Loop struct {
 	Place    diagnostic.Place `json:"place"`
 	EndLine  int              `json:"endLine"`
 	Function string           `json:"function"`
+	// Algorithm is the standard algorithm, if the loop is in one and Place is its call.
+	Algorithm string `json:"algorithm,omitempty"`
 	// Clang and Ours are what LLVM made of it without and with fullrestrict.
 	Clang Outcome `json:"clang"`
 	Ours  Outcome `json:"fullrestrict"`

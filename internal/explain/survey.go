@@ -1,13 +1,10 @@
 package explain
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"fullrestrict/alias"
 	"fullrestrict/internal/diagnostic"
-	"fullrestrict/internal/naming"
 	"fullrestrict/ir"
 	"fullrestrict/pass"
 )
@@ -41,25 +38,6 @@ type survey struct {
 	profiles map[*ir.Value]*alias.Profile
 	stated   map[[2]*alias.Profile]bool // the pairs that lower has stated
 	direct   []usedFact
-}
-
-// A site stands for the accesses of one kind to one object in one loop.
-type site struct {
-	alias.Access
-	naming.Object
-	profile *alias.Profile
-	place   diagnostic.Place
-	loop    *ir.Loop
-	depth   int
-	// loopPlace is where its innermost loop starts in the source.
-	loopPlace diagnostic.Place
-	root      *ir.Value      // what its address is an offset from
-	origin    *naming.Object // the root, if that is a pointer with a name
-	outer     *naming.Object // the variable that holds its pointer in the function that the loop is written in
-	settled   bool           // the call's parameter needs no restrict, or has it
-	callee    string         // of a call
-	// outlived holds the pointers that it goes through though they may have a new value, and where they get it.
-	outlived map[*Declaration]*site
 }
 
 // A pair is two sites of which at least one writes.
@@ -138,138 +116,9 @@ func (f *file) survey(a *alias.Analysis) *survey {
 	return s
 }
 
-func (s *survey) findSites() {
-	type likeness struct {
-		name    string
-		profile *alias.Profile
-		loop    *ir.Loop
-		root    *ir.Value
-		tbaa    *ir.Node
-		write   bool
-	}
-	seen := map[likeness]bool{}
-	for _, b := range s.a.CFG.Order {
-		for v := range b.Instrs() {
-			effects := s.a.Effects(v)
-			if !effects.Any() {
-				continue
-			}
-			s.notePassed(v)
-			if s.profiles[v] = s.a.Profile(v); s.profiles[v] == nil {
-				if !v.Op.IsCall() || !s.fn.Module.CallAttrs(v).Has("noreturn") {
-					s.opaque = append(s.opaque, s.siteOf(v))
-				}
-				continue
-			}
-			for _, access := range effects.Accesses {
-				if access.Addr == nil {
-					continue
-				}
-				x := s.siteOf(v)
-				x.Access, x.Object, x.profile, x.root = access, s.names.Access(access), s.profiles[v], rootOf(access.Addr)
-				if x.origin = s.names.Pointer(s.fn, x.root); x.Name == "" && x.origin != nil {
-					x.Name, x.Via = "*"+x.origin.Name, x.origin
-				}
-				if x.loop != nil {
-					x.outer = s.names.Variable(alias.Base(access.Addr), loopStart(x.loop).Ref("inlinedAt"))
-				}
-				for l := x.loop; l != nil; l = l.Parent {
-					s.around[x.place] = union(s.around[x.place], s.place(loopStart(l)))
-				}
-				like := likeness{x.Name, x.profile, x.loop, x.root, v.Meta.Get("tbaa"), x.Write}
-				if x.root.Op == ir.OpLoad {
-					like.root = nil // the profile tells loads of different pointers apart
-				}
-				if !seen[like] {
-					seen[like], s.sites = true, append(s.sites, x)
-					s.noteOutlived(x)
-				}
-			}
-		}
-	}
-	slices.SortStableFunc(s.sites, func(x, y *site) int { return y.depth - x.depth })
-	s.sites = s.sites[:min(len(s.sites), maxSites)]
-}
-
-func (s *survey) siteOf(v *ir.Value) *site {
-	x := &site{Access: alias.Access{Instr: v}, loop: s.loops.Of(v.Block)}
-	// What is inlined from a library is blamed on the user's call.
-	for loc := v.Loc(); loc != nil && !s.isUsers(x.place); loc = loc.Ref("inlinedAt") {
-		x.place = s.place(loc)
-	}
-	for l := x.loop; l != nil; l = l.Parent {
-		x.depth++
-	}
-	if x.loop != nil {
-		x.loopPlace = s.place(loopStart(x.loop))
-	}
-	if callee := v.CalledFunc(); callee != nil {
-		x.callee = naming.Function(callee)
-		if name, intrinsic := strings.CutPrefix(x.callee, "llvm."); intrinsic {
-			x.callee, _, _ = strings.Cut(name, ".")
-		}
-	}
-	return x
-}
-
-func (s *survey) noteOutlived(x *site) {
-	for _, lapse := range s.a.Lapsed(x.profile) {
-		if d := s.pointers[lapse.Objects[0]]; d != nil && lapse.Blame != nil {
-			if x.outlived == nil {
-				x.outlived = map[*Declaration]*site{}
-			}
-			x.outlived[d] = s.siteOf(lapse.Blame)
-		}
-	}
-}
-
-// notePassed records the restrict pointers that a call is given.
-func (s *survey) notePassed(v *ir.Value) {
-	for i := 0; v.Op.IsCall() && i < len(v.CallArgs()); i++ {
-		for at := v.Args[i]; at.Intrinsic() == ir.ArgGuard || at.IsRestrict(); {
-			if at.Intrinsic() == ir.ArgGuard {
-				at = at.Args[1].StripCasts()
-				continue
-			}
-			if d := s.pointers[s.a.ObjectOf(at)]; d != nil && s.passed[d] == nil {
-				s.passed[d] = s.siteOf(v)
-				s.passed[d].settled = v.IsIntrinsic() || s.fn.Module.ArgAttrs(v, i).Has("noalias")
-			}
-			at = at.Args[0].StripCasts()
-		}
-	}
-}
-
-// loopNode returns a loop's llvm.loop node, which holds its start and its end in the source, or nil.
-func loopNode(l *ir.Loop) *ir.Node {
-	for _, latch := range l.Latches {
-		if n := latch.Last().Meta.Get("llvm.loop"); n != nil {
-			return n
-		}
-	}
-	return nil
-}
-
-func loopStart(l *ir.Loop) *ir.Node { return loopNode(l).At(1).Node }
-
-// rootOf returns what an address is an offset from. Of a cursor it takes the first value.
-func rootOf(addr *ir.Value) *ir.Value {
-	const maxJoins = 16
-	root := alias.Base(addr)
-	for i := 0; i < maxJoins && root.Op == ir.OpPhi; i++ {
-		phi := root
-		for _, arg := range phi.Args {
-			if base := alias.Base(arg); base != phi && (root == phi || base.Op != ir.OpPhi && root.Op == ir.OpPhi) {
-				root = base
-			}
-		}
-	}
-	return root
-}
-
 func (s *survey) compare(x, y *site) *pair {
 	p := &pair{x: x, y: y, answer: s.a.Separate(x.profile, y.profile, nil)}
-	sameRoot := x.root == y.root || x.root.Op == ir.OpLoad && x.origin != nil && y.origin != nil && x.origin.Name == y.origin.Name && x.origin.Entry == y.origin.Entry
+	sameRoot := x.shape == y.shape
 	unaided := s.a.ByAddress(x.Access, y.Access)
 	promised := func(x *site) bool { return x.root.Op == ir.OpParam && s.hasAttribute(x.root) }
 	p.attribute = unaided == alias.NoAlias && !sameRoot && (promised(x) || promised(y)) && !alias.TypesDiffer(x.Instr, y.Instr) &&
@@ -325,7 +174,7 @@ func (f *file) describeFact(fact pass.Fact) usedFact {
 		if addr == nil && len(v.Args) > 0 {
 			addr = v.Args[0]
 		}
-		o := f.names.Access(alias.Access{Instr: v, Addr: addr})
+		o := f.names.Access(alias.Access{Instr: v, Addr: addr}, nil)
 		used.names[i], used.via[i] = o.Name, f.declarationOf(o.Via, v)
 	}
 	return used
@@ -361,42 +210,4 @@ func (s *survey) concerned(p *pair) (list []*Declaration) {
 		}
 	}
 	return list
-}
-
-// addFunction adds a function's matrix to the report.
-func (f *file) addFunction(s *survey) {
-	place := f.place(s.fn.Subprogram())
-	fn := &Function{Name: naming.Function(s.fn), Place: f.sources.Find(place, s.fn.Subprogram().Get("name").Str()), stages: f.stages[s.fn.Name]}
-	for _, x := range s.sites {
-		if x.Name != "" {
-			fn.Objects = union(fn.Objects, x.Name)
-		}
-	}
-	if !f.isUsers(place) || len(fn.Objects) < 2 && fn.stages == nil {
-		return
-	}
-	fn.Omitted = max(len(fn.Objects)-maxObjects, 0)
-	fn.Objects = append([]string{}, fn.Objects[:len(fn.Objects)-fn.Omitted]...)
-	fn.Matrix = make([][]Cell, len(fn.Objects))
-	for i := range fn.Objects {
-		fn.Matrix[i] = slices.Repeat([]Cell{{Relation: ReadOnly}}, len(fn.Objects))
-		fn.Matrix[i][i].Relation = Same
-	}
-	// Accesses that meet in a loop decide a cell, if there are any.
-	decided := map[[2]int]int{}
-	for _, p := range s.pairs {
-		i, j := slices.Index(fn.Objects, p.x.Name), slices.Index(fn.Objects, p.y.Name)
-		id, weight := [2]int{min(i, j), max(i, j)}, 1+p.relation.rank()
-		if p.inner() != nil {
-			weight += 1 + MayAlias.rank()
-		}
-		if i >= 0 && j >= 0 && i != j && weight > decided[id] {
-			cell := Cell{Relation: p.relation}
-			if p.relation == MayAlias {
-				cell.Reason = cmp.Or(p.obstacle, &Obstacle{Message: "no restrict pointer covers both"}).Message
-			}
-			decided[id], fn.Matrix[i][j], fn.Matrix[j][i] = weight, cell, cell
-		}
-	}
-	f.report.Functions = append(f.report.Functions, fn)
 }

@@ -42,6 +42,9 @@ func (r *Report) diagnostics(all bool) (list []diagnostic.Diagnostic) {
 	}
 	for _, l := range r.Loops {
 		name := "loop in " + naming.Quote(l.Function)
+		if l.Algorithm != "" {
+			name = "loop of " + naming.Quote(l.Algorithm) + " in " + naming.Quote(l.Function)
+		}
 		if l.Gains != nil {
 			list = append(list, ruleImproved.at(l.Place, name+", against plain clang: "+strings.Join(l.Gains, ", ")))
 		}

@@ -4,21 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"fullrestrict/alias"
-	"fullrestrict/internal/annotate"
 	"fullrestrict/internal/diagnostic"
 	"fullrestrict/internal/naming"
 	"fullrestrict/ir"
 )
-
-// A key identifies a declaration across files and template instances. A
-// variable that other files can name is known by its symbol alone.
-type key struct {
-	place diagnostic.Place
-	name  string
-}
 
 // An idleness says why a restrict that met no obstacle bought nothing. The higher ranks say more.
 type idleness struct {
@@ -29,80 +20,13 @@ type idleness struct {
 const (
 	untouched = iota
 	vanished
+	copied
 	passedOn
 	ignored
 	alone
 	redundant
 	obstructedElsewhere
 )
-
-// declaration returns the declaration of a debug entry, or nil if that is not the user's or has no restrict.
-func (f *file) declaration(entry *ir.Node) *Declaration {
-	if d := f.tags[entry]; d != nil || entry == nil {
-		return d
-	}
-	place, name := f.place(entry), entry.Get("name").Str()
-	d := &Declaration{Name: name, Kind: "local", key: key{place, name}}
-	switch scope := entry.Ref("scope"); {
-	case entry.Kind() == "DIGlobalVariable":
-		if d.Kind = "global"; entry.Get("isLocal").Text != "true" {
-			d.key = key{name: cmp.Or(entry.Get("linkageName").Str(), name)}
-		}
-	case entry.Kind() == "DIDerivedType":
-		holder, _, _ := strings.Cut(scope.Get("name").Str(), "<")
-		closure := holder == "" && scope.Get("tag").Text == "DW_TAG_class_type"
-		if closure || strings.Contains(entry.Get("flags").Text, "Static") { // a static member is listed as a global
-			return nil
-		}
-		if d.Kind = "member"; holder != "" {
-			d.Name = holder + "::" + name
-		}
-		if scope.Get("tag").Text == "DW_TAG_union_type" {
-			d.idle = idleness{ignored, Obstacle{Kind: "union", Message: "it is a member of a union, where another member may be a plain view of it",
-				Advice: "copy it into a restrict local where it is used"}}
-		}
-	case entry.Get("arg").Int() > 0:
-		d.Kind = "parameter"
-	}
-	if old := f.declarations[d.key]; old != nil || !f.isUsers(place) || !annotate.DeclaresRestrict(entry) {
-		return old
-	}
-	d.Place = f.sources.Find(place, name)
-	return f.declare(d)
-}
-
-func (f *file) declare(d *Declaration) *Declaration {
-	if d.idle.Kind == "" {
-		d.idle.Obstacle = Obstacle{Kind: "not-accessed", Message: "nothing is read or written through it in the code that was compiled"}
-	}
-	f.declarations[d.key], f.report.Declarations = d, append(f.report.Declarations, d)
-	return d
-}
-
-// declarationOf returns the declaration that makes a named pointer restrict,
-// or nil. Debug info has none for an external variable, so its use stands in.
-func (f *file) declarationOf(o *naming.Object, use *ir.Value) *Declaration {
-	switch {
-	case o == nil:
-		return nil
-	case o.Symbol == "":
-		return f.declaration(o.Entry)
-	case f.declarations[key{name: o.Symbol}] != nil || !o.Restrict || !f.isUsers(f.place(use.Loc())):
-		return f.declarations[key{name: o.Symbol}]
-	}
-	return f.declare(&Declaration{Name: o.Name, Kind: "extern", Place: f.place(use.Loc()), key: key{name: o.Symbol}})
-}
-
-func (f *file) declarationOfObject(o *alias.Object) (first *Declaration) {
-	for _, entry := range naming.Entries(o) {
-		if d := f.declaration(entry); first == nil {
-			first = d
-		} else if d != nil && d != first {
-			d.views = union(d.views, first)
-		}
-	}
-	return first
-}
 
 // weighDeclarations gives each declaration the evidence of the surveys.
 func (f *file) weighDeclarations() {
@@ -122,11 +46,18 @@ func (f *file) findIgnored() {
 	for _, fn := range f.names.Module.Funcs {
 		fixed := frozen(fn)
 		for v := range fn.Instrs() {
+			if v.Op == ir.OpStore && len(f.declarations) > 0 {
+				f.noteCopy(fn, v)
+			}
 			if v.AddrIndex() < 0 || alias.Base(v.Addr()).Op != ir.OpLoad || len(f.declarations) == 0 {
 				continue
 			}
-			via := f.names.Pointer(fn, alias.Base(v.Addr()))
+			via := f.names.Pointer(fn, alias.Base(v.Addr()), nil)
 			d := f.declarationOf(via, v)
+			if d != nil && via.IsThis() && !d.annotated {
+				d.rest(ignored, Obstacle{Kind: "not-followed", Message: "this version of clang ignores restrict on a member function",
+					Advice: "copy the pointers that the function uses into restrict locals"})
+			}
 			if d == nil || !via.Restrict && (!via.Whole || d.Kind != "member") {
 				continue
 			}
@@ -138,6 +69,21 @@ func (f *file) findIgnored() {
 				d.rest(ignored, why)
 			}
 		}
+	}
+}
+
+// noteCopy accounts for a store that puts a restrict pointer into a local.
+func (f *file) noteCopy(fn *ir.Func, store *ir.Value) {
+	from := alias.Base(store.Args[0])
+	if from.Op != ir.OpLoad || !from.Type.IsPointer() || store.Addr().Op != ir.OpAlloca {
+		return
+	}
+	d := f.declarationOf(f.names.Pointer(fn, from, nil), store)
+	if d == nil {
+		return
+	}
+	if to := f.names.Access(alias.Access{Instr: store, Addr: store.Addr()}, nil); to.Restrict {
+		d.rest(copied, Obstacle{Kind: "copied", Message: "it is only copied into " + naming.Quote(to.Name) + ", which makes a promise of its own"})
 	}
 }
 
@@ -173,7 +119,7 @@ func (s *survey) weigh() {
 				accessed[d] = x
 			}
 			if x.loop != nil {
-				looped[d] = append(looped[d], x)
+				looped[d], d.looped = append(looped[d], x), true
 			}
 		}
 	}
@@ -222,9 +168,12 @@ func (s *survey) exchanged(x, y *site) bool {
 func (s *survey) weighOutlived() {
 	for _, x := range s.sites {
 		d := s.declarationOf(x.Via, x.Instr)
+		if d == nil && s.basedOn(x) == nil { // it goes through a plain copy
+			d = s.declarationOf(x.origin, x.Instr)
+		}
 		if assignment := x.outlived[d]; assignment == nil || slices.Contains(s.basedOn(x), d) {
 			continue
-		} else if o := outlivedObstacle(x, assignment); x.loop != nil {
+		} else if o := s.outlivedObstacle(d, x, assignment); x.loop != nil {
 			d.obstruct(o)
 		} else {
 			d.rest(obstructedElsewhere, o)
@@ -240,11 +189,11 @@ func (s *survey) weighOpaque(looped map[*Declaration][]*site, accessed map[*Decl
 		for i := 0; accessed[d] != nil && i < len(s.opaque); i++ {
 			call := s.opaque[i]
 			if attributes && accessed[d].root.Op == ir.OpParam && d.Kind == "parameter" {
-				if s.passed[d] == nil {
-					d.gain(cmp.Or(call.callee, "other code")+"()", false)
+				if s.passed[d] == nil && call.Instr.Op.IsCall() {
+					d.gain(cmp.Or(call.callee, "(*function)")+"()", false)
 				}
 			} else if looped[d] == nil && len(d.ApartFrom) == 0 || slices.ContainsFunc(looped[d], func(x *site) bool { return x.loop == call.loop }) {
-				d.obstruct(opaqueObstacle(call))
+				d.obstruct(s.opaqueObstacle(call))
 			}
 		}
 	}
@@ -313,6 +262,7 @@ func (d *Declaration) absorb(other *Declaration) {
 		d.Kind, d.Place = other.Kind, other.Place
 	}
 	d.ApartFrom, d.novel = union(d.ApartFrom, other.ApartFrom...), d.novel || other.novel
+	d.looped = d.looped || other.looped
 	d.rest(other.idle.rank, other.idle.Obstacle)
 	for _, o := range other.Obstacles {
 		d.obstruct(o)
@@ -328,6 +278,10 @@ func worst(obstacles []Obstacle) []Obstacle {
 }
 
 func (d *Declaration) judge() {
+	// What one function does with it once does not count against the loops of another.
+	if d.looped && len(d.ApartFrom) > 0 {
+		d.Obstacles = slices.DeleteFunc(d.Obstacles, func(o Obstacle) bool { return o.depth <= 0 })
+	}
 	d.Obstacles = worst(d.Obstacles)
 	switch {
 	case len(d.ApartFrom) == 0:

@@ -9,7 +9,6 @@ package naming
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,17 +16,20 @@ import (
 
 	"fullrestrict/alias"
 	"fullrestrict/internal/annotate"
-	"fullrestrict/internal/diagnostic"
 	"fullrestrict/ir"
 )
 
 // A Namer names the values of any module that was read from the same text as its own.
 type Namer struct {
 	// Module is the untouched copy, with every function loaded.
-	Module    *ir.Module
+	Module *ir.Module
+	// Library, if set, reports whether a debug entry is a library's, whose names mean nothing to the user.
+	Library func(*ir.Node) bool
+
 	describer *annotate.Describer
 	originals map[ir.Pos]*ir.Value
-	depth     int
+	calls     map[callSite]*ir.Value
+	steps     int // that are left for the name at hand
 }
 
 // New reads unoptimised IR with debug types. For types, see [annotate.Options].
@@ -36,7 +38,7 @@ func New(name, text string, types func([]string) ([]byte, error)) (*Namer, error
 	if err != nil {
 		return nil, err
 	}
-	n := &Namer{Module: m, describer: annotate.NewDescriber(m, annotate.Options{Types: types}), originals: map[ir.Pos]*ir.Value{}}
+	n := &Namer{Module: m, describer: annotate.NewDescriber(m, annotate.Options{Types: types}), originals: map[ir.Pos]*ir.Value{}, calls: map[callSite]*ir.Value{}}
 	for _, f := range m.Funcs {
 		if err := f.Load(); err != nil {
 			return nil, err
@@ -44,6 +46,9 @@ func New(name, text string, types func([]string) ([]byte, error)) (*Namer, error
 		for v := range f.Instrs() {
 			if v.AddrIndex() >= 0 || v.Op.IsCall() {
 				n.originals[v.Pos] = v
+			}
+			if callee := v.CalledFunc(); callee != nil && callee.Defined() && v.Loc() != nil {
+				n.calls[siteOf(callee, v.Loc())] = v
 			}
 		}
 	}
@@ -66,37 +71,79 @@ type Object struct {
 	Whole bool
 	// Restrict is set if it is a restrict pointer.
 	Restrict bool
+
+	// pointee is set if Name is *Via, so that a member takes an arrow.
+	pointee bool
+	// inside is set if it is a part of what Name names, such as the pointer in a std::vector.
+	inside bool
+	// stand is set if it is a temporary that stands for what Name names, so that its members add nothing.
+	stand bool
 }
 
+// IsThis reports whether it is the this of a member function.
+func (o *Object) IsThis() bool { return o != nil && o.Name == "this" }
+
+// Captured returns the pointer variable that it is a lambda's capture of, or nil.
+func (o *Object) Captured() *Object {
+	if o == nil {
+		return nil
+	}
+	closure := o.Entry.Ref("scope")
+	if closure.Get("tag").Text != "DW_TAG_class_type" || closure.Get("name").Str() != "" {
+		return nil
+	}
+	var found *ir.Node // the last of its name before the lambda
+	for _, entry := range Subprogram(closure).Ref("retainedNodes").Nodes() {
+		if entry.Get("name").Str() == o.Entry.Get("name").Str() && entry.Get("line").Int() <= closure.Get("line").Int() {
+			found = entry
+		}
+	}
+	if !refers(found) {
+		return nil
+	}
+	return variable(found)
+}
+
+func variable(entry *ir.Node) *Object {
+	return &Object{Name: entry.Get("name").Str(), Entry: entry, Whole: true, Restrict: annotate.DeclaresRestrict(entry)}
+}
+
+// IsPointer reports whether it is a whole variable or member of a pointer or reference type.
+func (o *Object) IsPointer() bool { return o.Whole && refers(o.Entry) }
+
 // Access returns what an access touches. If that has no name, neither has the result.
-func (n *Namer) Access(x alias.Access) Object {
+// Inlined accessors are seen through, up to the frame that is inlined at within, or else to the function's own.
+func (n *Namer) Access(x alias.Access, within *ir.Node) Object {
+	n.steps = maxSteps
 	original, i := n.originals[x.Instr.Pos], slices.Index(x.Instr.Args, x.Addr)
 	if original != nil && original.Op == x.Instr.Op {
+		in := n.frameOf(original, x.Instr.Loc(), within)
 		if original.AddrIndex() >= 0 {
-			return n.object(original.Block.Func, original.Addr(), true)
+			return n.object(in, original.Addr(), true)
 		} else if 0 <= i && i < len(original.Args) {
-			return n.object(original.Block.Func, original.Args[i], false)
+			return n.object(in, original.Args[i], false)
 		}
 	}
 	if x.Addr != nil && alias.Base(x.Addr).Op == ir.OpGlobal {
-		return n.object(nil, n.Module.Global(alias.Base(x.Addr).Global.Name).Value, false)
+		return n.object(&frame{fn: n.Module.Funcs[0]}, n.Module.Global(alias.Base(x.Addr).Global.Name).Value, false)
 	}
 	return Object{}
 }
 
-// Pointer returns the pointer that a load reads, a call returns or a parameter of f is, or nil.
-func (n *Namer) Pointer(f *ir.Func, v *ir.Value) *Object {
+// Pointer returns the pointer that a load reads, a call returns or a parameter of f is, or nil. For within, see [Namer.Access].
+func (n *Namer) Pointer(f *ir.Func, v *ir.Value, within *ir.Node) *Object {
+	n.steps = maxSteps
 	if i := slices.Index(f.Params, v); i >= 0 {
 		f = n.Module.Func(f.Name)
 		for _, u := range f.Params[i].Uses() {
 			if u.Index == 0 && u.User.Op == ir.OpStore {
-				o := n.object(f, u.User.Addr(), true)
+				o := n.object(&frame{fn: f}, u.User.Addr(), true)
 				return named(&o)
 			}
 		}
 	}
 	if original := n.originals[v.Pos]; original != nil && original.Op == v.Op {
-		return n.pointer(original.Block.Func, original)
+		return n.pointer(n.frameOf(original, v.Loc(), within), original)
 	}
 	return nil
 }
@@ -107,97 +154,11 @@ func (n *Namer) Variable(v *ir.Value, frame *ir.Node) *Object {
 		if record := u.User; record.Op == ir.OpDebug && record.Text == "value" && record.Loc().Ref("inlinedAt") == frame {
 			entry := n.Module.NodeAt(int(record.Args[1].Node.Pos()))
 			if strings.HasSuffix(kindOf(entry), "pointer_type") && entry.Get("line").Int() > 0 {
-				return &Object{Name: entry.Get("name").Str(), Entry: entry, Whole: true, Restrict: annotate.DeclaresRestrict(entry)}
+				return variable(entry)
 			}
 		}
 	}
 	return nil
-}
-
-func named(o *Object) *Object {
-	if o.Name == "" {
-		return nil
-	}
-	return o
-}
-
-// maxDepth bounds the pointers and calls that one name is followed through.
-const maxDepth = 12
-
-func (n *Namer) pointer(f *ir.Func, v *ir.Value) *Object {
-	if n.depth >= maxDepth {
-		return nil
-	}
-	n.depth++
-	defer func() { n.depth-- }()
-	switch {
-	case v.Op == ir.OpLoad:
-		o := n.object(f, v.Addr(), true)
-		if name, found := strings.CutPrefix(o.Name, "*"); found {
-			o.Name = name + "[]"
-		}
-		return named(&o)
-	case v.Op == ir.OpPhi:
-		return n.object(f, v.Args[0], false).Via
-	case v.Op == ir.OpSelect:
-		return n.object(f, v.Args[1], false).Via
-	case v.Op.IsCall() && v.CalledFunc() != nil:
-		return n.result(f, v)
-	}
-	return nil
-}
-
-// result names what a call returns. For an accessor that is the member which
-// it reads, under the name of the object that it is called on.
-func (n *Namer) result(f *ir.Func, call *ir.Value) *Object {
-	callee := call.CalledFunc()
-	o := Object{Name: cmp.Or(callee.Subprogram().Get("name").Str(), Function(callee)) + "()"}
-	for v := range callee.Instrs() {
-		if v.Op != ir.OpRet || len(v.Args) == 0 || len(call.CallArgs()) == 0 {
-			continue
-		}
-		if inner := n.object(callee, v.Args[0], false).Via; inner != nil && inner.Holder != "" && call.Args[0].Type.IsPointer() {
-			if holder := n.object(f, call.Args[0], false); holder.Name != "" {
-				o = *inner
-				o.Name, o.Holder, o.Via = holder.Name, strings.TrimPrefix(holder.Name, "*"), holder.Via
-			}
-		}
-	}
-	return &o
-}
-
-func (n *Namer) object(f *ir.Func, addr *ir.Value, scalar bool) (o Object) {
-	path := n.describer.Path(cmp.Or(f, n.Module.Funcs[0]), addr, scalar)
-	separator := "."
-	switch base := path.Base; {
-	case path.Variable != nil:
-		o = Object{Name: path.Variable.Get("name").Str(), Entry: path.Variable, Whole: true}
-	case base.Op == ir.OpGlobal:
-		o = Object{Name: demangle.Filter(ir.Unquote(base.Global.Name)), Symbol: ir.Unquote(base.Global.Name)}
-	case base.IsIntrinsic() && len(base.CallArgs()) > 0 && base.Args[0].Type.IsPointer(): // the address of a thread's variable
-		o = n.object(f, base.Args[0], scalar && len(path.Steps) == 0)
-	default:
-		if o.Via = n.pointer(f, base); o.Via == nil {
-			return o
-		}
-		if o.Name, o.Entry = o.Via.Name, o.Via.Entry; path.Indexed || base.Op.IsCall() {
-			o.Name += "[]"
-		} else if !o.Via.Whole || !strings.HasSuffix(kindOf(o.Entry), "reference_type") {
-			o.Name, separator = "*"+o.Name, "->"
-		}
-	}
-	for _, member := range path.Steps {
-		if o.Whole = member != nil; member == nil {
-			o.Name, separator = o.Name+"[]", "."
-			continue
-		}
-		if o.Holder, o.Entry, o.Symbol = o.Name, member, ""; separator == "->" {
-			o.Holder = o.Via.Name
-		}
-		o.Name, separator = strings.TrimPrefix(o.Holder+separator+member.Get("name").Str(), "this->"), "."
-	}
-	o.Restrict = path.Restrict
-	return o
 }
 
 // kindOf returns the tag of an entry's type, without typedefs and qualifiers.
@@ -209,8 +170,20 @@ func kindOf(entry *ir.Node) string {
 	return t.Get("tag").Text
 }
 
+func refers(entry *ir.Node) bool {
+	return kindOf(entry) == "DW_TAG_pointer_type" || strings.HasSuffix(kindOf(entry), "reference_type")
+}
+
 // Function returns a function's name as the source spells it, without parameters.
 func Function(f *ir.Func) string { return demangle.Filter(ir.Unquote(f.Name), demangle.NoParams) }
+
+// Subprogram returns the function that a location, a variable or a local type is in, or nil.
+func Subprogram(n *ir.Node) *ir.Node {
+	for n != nil && n.Kind() != "DISubprogram" {
+		n = n.Ref("scope")
+	}
+	return n
+}
 
 // Entries returns the debug entries of a restrict pointer: the variable or member that it is,
 // then any pointer or reference that it is read through. It needs IR that was annotated with entries.
@@ -232,27 +205,4 @@ func Quote(name string) string {
 		return "another pointer"
 	}
 	return fmt.Sprintf("'%s'", name)
-}
-
-// Place returns where a debug node stands. The path is relative to cwd if it lies below it.
-func Place(n *ir.Node, cwd string) diagnostic.Place {
-	loc := n.Location()
-	if loc.Line == 0 && n.Kind() == "DILocalVariable" { // "this" has no line
-		loc = n.Ref("scope").Location()
-	}
-	if loc.Line == 0 {
-		return diagnostic.Place{}
-	}
-	return diagnostic.Place{File: Path(loc.Directory, loc.File, cwd), Line: loc.Line, Column: loc.Column}
-}
-
-// Path returns the path of a file that is named relative to dir: relative to cwd if it lies below it, and else absolute.
-func Path(dir, file, cwd string) string {
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(dir, file)
-	}
-	if relative, err := filepath.Rel(cwd, file); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return filepath.Clean(file)
 }

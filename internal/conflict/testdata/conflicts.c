@@ -1,4 +1,5 @@
 // For the marks, see filetest.Diagnostics.
+#include <stdio.h>
 #include <string.h>
 
 void add(int *restrict sum, const int *restrict term) { *sum += *term; }
@@ -118,4 +119,28 @@ struct block {
 void volatile_copies(volatile struct block *to, struct block from) {
   *to = from;
   *to = from;
+}
+
+float table[4000];
+void accumulate(float *restrict to, const float *restrict from, int n) {
+  for (int i = 0; i < n; i++)
+    to[i] += from[i];
+}
+void late_overlaps(void) {
+  accumulate(table, table + 49, 50); // want 'accumulate'
+  accumulate(table, table + 50, 50);
+  accumulate(table + 1999, table, 2000); // want 'accumulate'
+  accumulate(table + 2000, table, 2000);
+}
+
+void formats(char *s, char *other, int n) {
+  sprintf(s, "%s!", s);                       // want the source and the destination of 'sprintf' overlap
+  snprintf(s, 80, "%% %*d %s", n, 1, s);      // want 'snprintf'
+  snprintf(s, n, "%s!", s);
+  sprintf(s, "%p %s", s, other);
+  sprintf(s, "%.*s", n, s);
+  sprintf(s, "%2$s %1$p", s, other);
+  sprintf(s + 8, "%s", s);
+  strncpy(s, s, 4); // want 'strncpy'
+  strncpy(s, s, n);
 }

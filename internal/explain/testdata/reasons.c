@@ -119,11 +119,11 @@ void rows(float *restrict *row, // want restrict-used: 'row'
     row[0][i] += row[1][i];
 }
 
-extern short *restrict near, *restrict far;
+extern short *restrict near, // want restrict-used: 'near'
+    *restrict far;           // want restrict-used: 'far'
 void externs(int n) {
   for (int i = 0; i < n; i++) // want loop-improved: overlap checks gone
-    near[i] +=                // want restrict-used: 'near'
-        far[i];               // want restrict-used: 'far'
+    near[i] += far[i];
 }
 
 struct buffer {
@@ -222,4 +222,63 @@ void total(float *sum, float *terms, int n) {
 void histogram(unsigned *counts, unsigned char *values, int n) {
   for (int i = 0; i < n; i++)
     counts[values[i]]++;
+}
+
+void neighbours(float **row, int n) {
+  for (int i = 1; i < n; i++)
+    for (int j = 0; j < n; j++) // want loop-held-back: the data of two elements of 'row' may overlap.*each element of 'row'.*gave: overlap checks gone
+      row[i][j] += row[i - 1][j];
+}
+
+struct source {
+  float *restrict kept; // want restrict-idle: only copied into 'copy', which makes a promise of its own
+  float *restrict lost; // want restrict-unused: 's->lost' may be assigned.*declare its copy 'plain' restrict
+};
+void copies(struct source *s, int n) {
+  float *restrict copy = s->kept; // want restrict-(idle|unused): 'copy'
+  report(0);
+  for (int i = 0; i < n; i++)
+    copy[i] = 1;
+}
+void plain_copy(struct source *s, int n) {
+  float *plain = s->lost;
+  report(0);
+  for (int i = 0; i < n; i++)
+    plain[i] = 1;
+}
+
+// What sets a pointer up does not count against the loops that use it.
+struct ring {
+  char *restrict slots; // want restrict-used: 'r->size'
+  int size;
+};
+void open_ring(struct ring *r, int size) {
+  r->slots = (char *)allocate(size);
+  r->slots[0] = 0;
+  report(0);
+  r->size = size;
+}
+void turn(struct ring *r) {
+  for (int i = 0; i < r->size; i++) // want loop-improved: vectorised
+    r->slots[i]++;
+}
+
+int weight(int);
+void calls(int *a, int *b, int n) {
+  int *restrict own = a; // want restrict-partly-used: 'weight'.*define the function in this file; if its result.*const
+  for (int i = 0; i < n; i++)
+    *own += weight(i);
+  int *restrict standard = b; // want restrict-partly-used: 'printf'.*help: move the call away from the accesses$
+  for (int i = 0; i < n; i++)
+    *standard += __builtin_printf("%d", i);
+}
+
+// The load that restrict would hoist from the outer loop is not worth a warning.
+struct grid {
+  int rows, columns;
+};
+void outer(struct grid *g, int *cells) {
+  for (int i = 0; i < g->rows; i++)
+    for (int j = 1, n = i; j < n; j++)
+      cells[j] *= cells[j - 1];
 }

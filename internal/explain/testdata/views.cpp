@@ -13,7 +13,7 @@ void by_value(View<float> x, View<float> y, int n) {
 }
 
 void by_reference(View<int> &x, View<int> &y, int n) {
-  for (int i = 0; i < n; i++) // want loop-held-back: 'x\[\]' and 'y\[\]' may overlap
+  for (int i = 0; i < n; i++) // want loop-held-back: 'x\[\]' and 'y\[\]' may overlap.*'x.data_' and 'y.data_'
     x[i] += y[i];
 }
 
@@ -48,8 +48,13 @@ int through_a_policy(Row row, int *plain) {
   return row[0];
 }
 
-#include <vector>
-void bytes(std::vector<char> &to, const std::vector<char> &from) { // blame: would need restrict
-  for (std::size_t i = 0; i < to.size(); i++) // want loop-held-back: declare 'to' and 'from' restrict. In a trial build that gave: vectorised
-    to[i] += from[i];
+struct Line {
+  char *__restrict text; // want restrict-partly-used: 'to.text' is not a local.*plain pointer 'fill'.*apart from 'to.length'.*copy 'to.text' into
+  long length;
+  long size() const { return length; }
+  char &at(long i) { return text[i]; }
+};
+void blank(Line &to, const char *fill) { // blame: 'fill' would need restrict
+  for (long i = 0; i < to.size(); i++)   // want loop-(improved|held-back): 'to.text\[\]' and '\*fill' may overlap
+    to.at(i) ^= *fill;
 }
