@@ -115,6 +115,8 @@ func (f *file) advise(h *HeldBack, a *attempt) {
 		need, name := Need{Name: p.Name}, p.Entry.Get("name").Str()
 		if array, found := strings.CutSuffix(p.Name, "[]"); p.copied && found {
 			copies = union(copies, "each element of "+naming.Quote(array))
+		} else if p.copied && strings.Contains(p.Name, "[]") {
+			copies = union(copies, "each "+naming.Quote(p.Name))
 		} else if p.copied {
 			copies = union(copies, naming.Quote(p.Name))
 		} else {

@@ -36,7 +36,9 @@ func (f *file) addFunction(s *survey) {
 		}
 		if i >= 0 && j >= 0 && i != j && weight > decided[id] {
 			cell := Cell{Relation: p.relation}
-			if p.relation == MayAlias {
+			if p.relation == MayAlias && p.obstacle == nil && (p.x.shared || p.y.shared) && len(p.answer.Objects) > 0 {
+				cell.Reason = "a call reaches one of them together with other memory"
+			} else if p.relation == MayAlias {
 				cell.Reason = cmp.Or(p.obstacle, &Obstacle{Message: "no restrict pointer covers both"}).Message
 			}
 			decided[id], fn.Matrix[i][j], fn.Matrix[j][i] = weight, cell, cell

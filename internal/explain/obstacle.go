@@ -23,7 +23,7 @@ func (x *site) pointer() *naming.Object {
 
 // obstacleOf says why a restrict pointer did not keep a pair apart, or returns nil if none could have.
 func (s *survey) obstacleOf(p *pair) *Obstacle {
-	if len(p.answer.Objects) == 0 {
+	if len(p.answer.Objects) == 0 || p.answer.Reason == alias.Source && (p.x.shared || p.y.shared) && p.x.shape != p.y.shape {
 		return nil
 	}
 	if s.exchanged(p.x, p.y) && p.answer.Result != alias.NoAlias {

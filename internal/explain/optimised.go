@@ -60,8 +60,12 @@ func constructs(fn *ir.Func, loops *ir.Loops) (found []construct) {
 	for _, l := range loops.All {
 		c := construct{loc: startOf(l)}
 		for v := range l.Header.Instrs() {
-			if strings.HasPrefix(l.Header.Name, "vector.body") && v.Type != nil && v.Type.Kind == ir.KindVector {
-				c.widths = union(c.widths, int(v.Type.Len))
+			t := v.Type
+			if v.Op == ir.OpStore {
+				t = v.AccessType()
+			}
+			if strings.HasPrefix(l.Header.Name, "vector.body") && t != nil && t.Kind == ir.KindVector {
+				c.widths = union(c.widths, int(t.Len))
 			}
 		}
 		found = append(found, c)

@@ -9,6 +9,7 @@ import (
 
 	"fullrestrict/alias"
 	"fullrestrict/internal/naming"
+	"fullrestrict/ir"
 )
 
 // A plan is what might free one loop.
@@ -27,6 +28,8 @@ type plan struct {
 type pointer struct {
 	*naming.Object
 	copied bool
+	// capture is the member of a lambda that refers to it, whose type follows its own.
+	capture *ir.Node
 	// access is one through it, and shape tells it from the other elements of an array.
 	access accessID
 	shape  string
@@ -35,7 +38,7 @@ type pointer struct {
 // is reports whether two pointers are one.
 func (p pointer) is(q pointer) bool {
 	return p.Object != nil && q.Object != nil && p.Name == q.Name && p.Entry == q.Entry &&
-		p.copied == q.copied && (!p.copied || !strings.HasSuffix(p.Name, "[]") || p.shape == q.shape)
+		p.copied == q.copied && (!p.copied || !strings.Contains(p.Name, "[]") || p.shape == q.shape)
 }
 
 func (p pointer) in(list []pointer) bool { return slices.ContainsFunc(list, p.is) }
@@ -117,6 +120,8 @@ func (f *file) pointerOf(x, at *site, loops *sourceLoops) pointer {
 	inlined := isLocal(x.Via) && naming.Subprogram(x.Via.Entry).Pos() != x.function
 	o := cmp.Or(x.origin, x.Via)
 	switch captured := x.Via.Captured(); {
+	case captured != nil && lasts(captured) && !x.Via.Whole && !captured.Restrict && f.qualifiable(captured):
+		return pointer{Object: captured, capture: x.Via.Entry}
 	case captured != nil && lasts(captured):
 		o = captured
 	case lasts(x.Via) && !inlined:

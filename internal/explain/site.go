@@ -33,8 +33,10 @@ type site struct {
 	id       accessID
 	origin   *naming.Object // the root, if that is a pointer with a name
 	outer    *naming.Object // the variable that holds its pointer in the function that the loop is written in
-	settled  bool           // the call's parameter needs no restrict, or has it
-	callee   string         // of a call
+	// shared is set if its instruction has other accesses. The analysis then answers for them all at once.
+	shared  bool
+	settled bool   // the call's parameter needs no restrict, or has it
+	callee  string // of a call
 	// outlived holds the pointers that it goes through though they may have a new value, and where they get it.
 	outlived map[*Declaration]*site
 }
@@ -71,7 +73,7 @@ func (s *survey) findSites() {
 				if x.origin = s.names.Pointer(s.fn, x.root, x.frame); x.Name == "" && x.origin != nil {
 					x.Name, x.Via = "*"+x.origin.Name, x.origin
 				}
-				x.shape = shapeOf(x.root)
+				x.shape, x.shared = shapeOf(x.root), len(effects.Accesses) > 1
 				if x.loop != nil {
 					x.outer = s.names.Variable(alias.Base(access.Addr), x.frame)
 				}
@@ -144,17 +146,22 @@ func (s *survey) noteOutlived(x *site) {
 
 // notePassed records the restrict pointers that a call is given.
 func (s *survey) notePassed(v *ir.Value) {
+	const maxOrigins = 32
 	for i := 0; v.Op.IsCall() && i < len(v.CallArgs()); i++ {
-		for at := v.Args[i]; at.Intrinsic() == ir.ArgGuard || at.IsRestrict(); {
-			if at.Intrinsic() == ir.ArgGuard {
-				at = at.Args[1].StripCasts()
-				continue
+		origins := []*ir.Value{v.Args[i]}
+		for j := 0; j < min(len(origins), maxOrigins); j++ {
+			switch at := origins[j].StripCasts(); {
+			case at.Intrinsic() == ir.ArgGuard:
+				origins = union(origins, at.Args[1])
+			case at.Op == ir.OpPhi && at.Type.IsPointer():
+				origins = union(origins, at.Args...)
+			case at.IsRestrict():
+				if d := s.pointers[s.a.ObjectOf(at)]; d != nil && s.passed[d] == nil {
+					s.passed[d] = s.siteOf(v)
+					s.passed[d].settled = v.IsIntrinsic() || s.fn.Module.ArgAttrs(v, i).Has("noalias")
+				}
+				origins = union(origins, at.Args[0])
 			}
-			if d := s.pointers[s.a.ObjectOf(at)]; d != nil && s.passed[d] == nil {
-				s.passed[d] = s.siteOf(v)
-				s.passed[d].settled = v.IsIntrinsic() || s.fn.Module.ArgAttrs(v, i).Has("noalias")
-			}
-			at = at.Args[0].StripCasts()
 		}
 	}
 }

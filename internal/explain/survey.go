@@ -128,7 +128,7 @@ func (s *survey) compare(x, y *site) *pair {
 		p.relation = Different
 	case p.answer.Result == alias.NoAlias || p.attribute:
 		p.relation = Apart
-	case p.answer.Reason == alias.SamePointer && !s.exchanged(x, y), sameRoot && !s.exchanged(x, y) && p.answer.Reason < alias.EarlierBlock:
+	case p.answer.Reason == alias.SamePointer && !s.exchanged(x, y) && (!x.shared && !y.shared || x.Name == y.Name), sameRoot && !s.exchanged(x, y) && p.answer.Reason < alias.EarlierBlock:
 		_, known := s.a.Distance(x.Addr, y.Addr)
 		p.relation, p.unknownDistance = Same, !known
 	default:

@@ -25,6 +25,9 @@ func (f *file) try(loops *sourceLoops, attempts map[*Loop]*attempt) error {
 				copies[l.Place] = append(copies[l.Place], p)
 			} else {
 				entries[p.Entry] = true
+				if p.capture != nil {
+					entries[p.capture] = false
+				}
 			}
 		}
 	}
@@ -47,6 +50,7 @@ func (f *file) try(loops *sourceLoops, attempts map[*Loop]*attempt) error {
 }
 
 // withRestrict returns the IR that clang would write if some variables and members were declared restrict.
+// An entry that maps to false is a reference, and it is its target that becomes restrict.
 func (f *file) withRestrict(entries map[*ir.Node]bool) []byte {
 	type edit struct {
 		at       int
@@ -63,7 +67,14 @@ func (f *file) withRestrict(entries map[*ir.Node]bool) []byte {
 			field = "baseType"
 		}
 		old, qualified := entry.Ref(field), f.names.Module.NewDistinct("") // only for its number
-		added = fmt.Appendf(added, "%s = !DIDerivedType(tag: DW_TAG_restrict_type, baseType: %s)\n", qualified, old)
+		const restrict = "%s = !DIDerivedType(tag: DW_TAG_restrict_type, baseType: %s)\n"
+		if entries[entry] {
+			added = fmt.Appendf(added, restrict, qualified, old)
+		} else {
+			target := f.names.Module.NewDistinct("")
+			added = fmt.Appendf(added, restrict, target, old.Ref("baseType"))
+			added = fmt.Appendf(added, "%s = !DIDerivedType(tag: DW_TAG_reference_type, baseType: %s, size: %d)\n", qualified, target, old.Get("size").Int())
+		}
 		replace(entry.Pos(), fmt.Sprintf(" %s: %s", field, old), fmt.Sprintf(" %s: %s", field, qualified))
 	}
 	for _, fn := range f.names.Module.Funcs {

@@ -82,7 +82,7 @@ func (f *file) noteCopy(fn *ir.Func, store *ir.Value) {
 	if d == nil {
 		return
 	}
-	if to := f.names.Access(alias.Access{Instr: store, Addr: store.Addr()}, nil); to.Restrict {
+	if to := f.names.Access(alias.Access{Instr: store, Addr: store.Addr()}, nil); to.Restrict && f.declaration(to.Entry) != d {
 		d.rest(copied, Obstacle{Kind: "copied", Message: "it is only copied into " + naming.Quote(to.Name) + ", which makes a promise of its own"})
 	}
 }
@@ -137,6 +137,9 @@ func (s *survey) weigh() {
 				if d := s.pointers[o]; d != nil && (!slices.Contains(sides[1].profile.Based, o) || s.exchanged(p.x, p.y)) {
 					// Where a pointer is used in loops, only what happens there counts against it.
 					nearest := slices.Contains(p.answer.Objects, o) || s.declarationOf(sides[0].Via, sides[0].Instr) == d
+					if sides[0].shared && p.obstacle != nil { // the obstacle may be another argument's
+						nearest = nearest && p.answer.Objects[0] == o
+					}
 					d.weigh(p, sides[1], nearest && (looped[d] == nil || p.inner() != nil))
 				}
 			}
@@ -159,7 +162,7 @@ func (s *survey) weigh() {
 // exchanged reports whether two accesses go through restrict pointers that got their values from each other.
 func (s *survey) exchanged(x, y *site) bool {
 	both := []*Declaration{s.declarationOf(x.Via, x.Instr), s.declarationOf(y.Via, y.Instr)}
-	return both[0] != both[1] && !slices.ContainsFunc(both, func(d *Declaration) bool {
+	return both[0] != both[1] && !x.shared && !y.shared && !slices.ContainsFunc(both, func(d *Declaration) bool {
 		return !slices.Contains(s.basedOn(x), d) || !slices.Contains(s.basedOn(y), d)
 	})
 }

@@ -40,7 +40,7 @@ func (n *Namer) object(in *frame, addr *ir.Value, scalar bool) (o Object) {
 	case base.IsIntrinsic() && len(base.CallArgs()) > 0 && base.Args[0].Type.IsPointer(): // the address of a thread's variable
 		o = n.object(in, base.Args[0], scalar && len(path.Steps) == 0)
 	default:
-		if o = n.pointee(in, base); path.Indexed {
+		if o = n.pointee(in, base); path.Indexed || o.pointee && subscripts(addr, base) {
 			o.index()
 		}
 	}
@@ -53,6 +53,16 @@ func (n *Namer) object(in *frame, addr *ir.Value, scalar bool) (o Object) {
 	// An address that was followed to where it was taken may have shown more than its type does here.
 	o.Restrict = path.Restrict || o.Restrict && len(path.Steps) == 0
 	return o
+}
+
+// subscripts reports whether the way from a pointer to an address starts with an index, which may be 0.
+func subscripts(addr, base *ir.Value) bool {
+	for ; addr != base && len(addr.Args) > 0; addr = addr.Args[0] {
+		if addr.Op == ir.OpGEP && addr.Args[0] == base {
+			return len(addr.Args) == 2 && addr.Elem != ir.I8
+		}
+	}
+	return false
 }
 
 // pointee returns what a pointer value points to.
@@ -69,6 +79,8 @@ func (n *Namer) pointee(in *frame, v *ir.Value) (o Object) {
 	switch v.Op {
 	case ir.OpLoad:
 		via = n.loaded(in, v)
+	case ir.OpParam:
+		return n.passed(in, v)
 	case ir.OpPhi:
 		via = n.object(in, v.Args[0], false).Via
 	case ir.OpSelect:

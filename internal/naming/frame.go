@@ -123,6 +123,32 @@ func (n *Namer) target(in *frame, load *ir.Value) Object {
 	return o
 }
 
+// passed returns the variable that a parameter is the invisible reference to, or an object without a name.
+func (n *Namer) passed(in *frame, param *ir.Value) Object {
+	for _, u := range param.Uses() {
+		var entry *ir.Node
+		if v := u.User; v.Op == ir.OpDebug && v.Text == "declare" {
+			entry = v.Args[1].Node
+		} else if v.Op == ir.OpStore && u.Index == 0 {
+			entry = n.declared(v.Addr())
+		}
+		if entry.Get("arg").Int() > 0 {
+			return Object{Name: entry.Get("name").Str(), Entry: entry, Whole: true}
+		}
+	}
+	return Object{}
+}
+
+// declared returns the variable that a debug record ties to a stack slot, or nil.
+func (n *Namer) declared(slot *ir.Value) *ir.Node {
+	for _, u := range slot.Uses() {
+		if u.User.Op == ir.OpDebug && u.User.Text == "declare" {
+			return u.User.Args[1].Node
+		}
+	}
+	return nil
+}
+
 // standIn returns the pointer that a hidden iterator or view was made from, or nil.
 func (n *Namer) standIn(in *frame, slot *ir.Value) (made *Object) {
 	switch write, _ := firstWrite(slot); {

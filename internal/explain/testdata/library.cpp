@@ -44,3 +44,15 @@ void two_calls(float *out, float *x, float *y, short *a, short *b, short *c, int
   std::transform(x, x + n, y, to, [](float p, float q) { return p * q; }); // want loop-improved: loop of 'std::transform'.*overlap checks gone
   std::transform(b, b + n, c, a, [](short p, short q) { return p - q; });  // want loop-held-back: 'a\[\]' and 'b\[\]'.*width 8
 }
+
+void shared(std::shared_ptr<int[]> a, std::shared_ptr<int[]> b, int n) {
+  for (int i = 0; i < n; i++) // want loop-held-back: 'a\[\]' and 'b\[\]'.*gave: overlap checks gone
+    a[i] += b[i];
+}
+
+void captures(float *to, // blame: 'to' would need restrict
+              float *from, int n) {
+  auto step = [&](int i) { to[i] += 3 * from[i]; };
+  for (int i = 0; i < n; i++) // want loop-held-back: declare 'to' restrict.*gave: overlap checks gone
+    step(i);
+}

@@ -282,3 +282,25 @@ void outer(struct grid *g, int *cells) {
     for (int j = 1, n = i; j < n; j++)
       cells[j] *= cells[j - 1];
 }
+
+// One call that is given two pointers has not exchanged them.
+void copy_rows(char *a, char *b, int width, int n) {
+  char *restrict to = a;   // want restrict-idle: only passed on, to 'memcpy'
+  char *restrict from = b; // want restrict-idle: only passed on, to 'memcpy'
+  for (int i = 0; i < n; i++) {
+    __builtin_memcpy(to, from, width);
+    __builtin_memcpy(to + width, from, width);
+    to += 2 * width, from += width;
+  }
+}
+
+struct channel {
+  int *samples;
+};
+void mid_side(struct channel *c, int n) {
+  for (int i = 0; i < n; i++) { // want loop-held-back: 'c\[\].samples\[\]' and another.*declare 'samples' restrict.*gave: overlap checks gone
+    int mid = c[0].samples[i], side = c[1].samples[i];
+    c[0].samples[i] = mid + side;
+    c[1].samples[i] = mid - side + c[2].samples[i];
+  }
+}
