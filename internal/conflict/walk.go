@@ -60,6 +60,8 @@ type walk struct {
 	latest map[value][]touch
 	// contested is when an object was last seen to be written, and reached in two ways.
 	contested int
+	// called is when an unknown function last ran. It may be what ends a loop in time.
+	called int
 }
 
 func walkFunc(a *alias.Analysis) []finding {
@@ -85,7 +87,7 @@ func walkFunc(a *alias.Analysis) []finding {
 func (w *walk) run(b, from *ir.Block) {
 	w.reached[b] = true
 	start := w.time
-	if w.visits[b] == maxVisits && w.overtime < maxOvertime && w.contested > w.entered[b] {
+	if w.visits[b] == maxVisits && w.overtime < maxOvertime && w.contested > w.entered[b] && w.called <= w.entered[b] {
 		defer func() { w.overtime += w.time - start }()
 	} else {
 		w.visits[b]++
@@ -197,6 +199,9 @@ func (w *walk) leadsTo(b, join *ir.Block) (again, sure bool) {
 func (w *walk) access(v *ir.Value) {
 	if copies(v) {
 		w.copy(v)
+	}
+	if v.Op.IsCall() && w.a.Effects(v).Opaque {
+		w.called = w.time
 	}
 	if !v.IsSimple() && !v.IsMemIntrinsic() || w.a.Profile(v) == nil {
 		return

@@ -60,8 +60,13 @@ func (p *plan) next(l *Loop, tried []*attempt) *attempt {
 	if slices.ContainsFunc(p.fewest, func(x pointer) bool { return x.copied }) && 0 < len(p.locals) && len(p.locals) < len(p.fewest) {
 		lists = [][]pointer{p.locals, p.fewest}
 	}
-	obstructed := slices.ContainsFunc(p.Obstacles, func(o Obstacle) bool { return o.Kind != "plain-pointer" })
-	if !obstructed && !p.outer && (len(tried) == 0 && l.Ours.suffers() || len(tried) > 0 && tried[len(tried)-1].outcome.OverlapChecks > 0) {
+	// A trial that left the loop unvectorised has met something other than aliasing, unless a restrict fell short.
+	doubtful := l.Ours.suffers()
+	if len(tried) > 0 {
+		last := tried[len(tried)-1].outcome
+		doubtful = last.OverlapChecks > 0 || last.aliasing && p.Obstacles != nil
+	}
+	if doubtful && !p.obstructed() && !p.outer {
 		lists = append(lists, p.locals)
 	}
 	for _, list := range lists {
@@ -75,6 +80,13 @@ func (p *plan) next(l *Loop, tried []*attempt) *attempt {
 	return nil
 }
 
+// obstructed reports whether something stands in the way that a restrict local before the loop would not get round.
+func (p *plan) obstructed() bool {
+	return slices.ContainsFunc(p.Obstacles, func(o Obstacle) bool {
+		return !slices.Contains([]string{"plain-pointer", "reassigned", "may-be-same"}, o.Kind)
+	})
+}
+
 // conclude says how a loop is held back, or returns nil if it is not, or not by enough to be worth a change.
 func (f *file) conclude(l *Loop, p *plan, tried []*attempt) *HeldBack {
 	var best *attempt
@@ -85,12 +97,12 @@ func (f *file) conclude(l *Loop, p *plan, tried []*attempt) *HeldBack {
 			best = a
 		}
 	}
-	h := &p.HeldBack
+	h, untried := &p.HeldBack, p.obstructed() || tried == nil
 	h.Obstacles = worst(h.Obstacles)
 	switch {
 	case best != nil:
 		f.advise(h, best)
-	case h.Overlaps != nil && l.Ours.suffers() && h.Obstacles != nil && !slices.ContainsFunc(tried, (*attempt).clears):
+	case h.Overlaps != nil && l.Ours.suffers() && h.Obstacles != nil && untried && !slices.ContainsFunc(tried, (*attempt).clears):
 		h.Advice = h.Obstacles[0].Advice
 	case l.Ours.OverlapChecks == 0:
 		return nil

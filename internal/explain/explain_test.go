@@ -69,7 +69,7 @@ func TestTrialsHold(t *testing.T) {
 		for _, l := range run(t, c, "testdata/mended.cpp").Loops {
 			freed[l.Function] = freed[l.Function] || l.Ours.Vectorised > 0 && l.Ours.OverlapChecks == 0 && l.HeldBack == nil
 		}
-		want := map[string]bool{"bytes": true, "iterators": true, "nested": true, "Image::invert": true, "algorithms": true}
+		want := map[string]bool{"bytes": true, "iterators": true, "nested": true, "Image::invert": true, "algorithms": true, "same": true}
 		if diff := cmp.Diff(want, freed); diff != "" {
 			t.Error(diff)
 		}

@@ -64,6 +64,9 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 		case !s.inLoop[o]:
 			return obstacle("repeats", fmt.Sprintf("%s may be inlined into a loop, and LLVM cannot be told of a promise that lasts one iteration", naming.Quote(naming.Function(s.fn))),
 				own, name+" is used here", "move the loop from the caller into this function, or declare the restrict pointers before that loop")
+		case s.calledInLoop[o]:
+			return obstacle("repeats", name+" is in a function that is called in a loop, so its promise lasts only one iteration",
+				own, name+" is used here", "if the promise holds across iterations, declare the restrict pointer in the caller, before that loop")
 		case o.Decl == nil:
 			return obstacle("repeats", name+" may be another pointer in each iteration, so its promise lasts only one",
 				own, name+" is read anew here", "if the data never overlaps, reach it from one restrict pointer that is declared before the loop")
@@ -73,8 +76,12 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 	}
 	switch p.answer.Reason {
 	case alias.Escaped:
+		first := "read " + plain + " into a local"
+		if isLocal(other.Via) {
+			first = "give " + plain + " its value"
+		}
 		return obstacle("escapes", fmt.Sprintf("%s escapes, so %s may be a copy of it", name, plain),
-			p.blame, name+" escapes here", fmt.Sprintf("read %s into a local before %s escapes, or let %[2]s escape only after the accesses", plain, name))
+			p.blame, name+" escapes here", fmt.Sprintf("%s before %s escapes, or let %[2]s escape only after the accesses", first, name))
 	case alias.Source:
 		return obstacle("source-in-use", fmt.Sprintf("%s was made from %s, which is still in use", name, plain),
 			other, plain+" is used here", fmt.Sprintf("if the two never overlap, reach this data through a second restrict local made from %s; otherwise go through %s", plain, name))

@@ -29,7 +29,8 @@ type survey struct {
 	// pointers holds the declaration of each restrict pointer, where it is known.
 	pointers map[*alias.Object]*Declaration
 	// inLoop holds the pointers whose promise starts anew within a loop of this function.
-	inLoop map[*alias.Object]bool
+	// calledInLoop holds those of them whose own function is inlined into that loop.
+	inLoop, calledInLoop map[*alias.Object]bool
 	// passed holds, for a pointer that is an argument, the call.
 	passed map[*Declaration]*site
 	// around holds the source loops around each access, by its place.
@@ -99,11 +100,15 @@ func (f *file) surveyAll(m *ir.Module, funcs []*ir.Func) (surveys []*survey) {
 func (f *file) survey(a *alias.Analysis) *survey {
 	s := &survey{
 		file: f, fn: a.Func, a: a, loops: a.CFG.Loops(),
-		pointers: map[*alias.Object]*Declaration{}, inLoop: map[*alias.Object]bool{}, passed: map[*Declaration]*site{},
+		pointers: map[*alias.Object]*Declaration{}, inLoop: map[*alias.Object]bool{}, calledInLoop: map[*alias.Object]bool{}, passed: map[*Declaration]*site{},
 		around: map[diagnostic.Place][]diagnostic.Place{}, profiles: map[*ir.Value]*alias.Profile{}, stated: map[[2]*alias.Profile]bool{},
 	}
 	for _, o := range a.Objects() {
 		s.pointers[o], s.inLoop[o] = f.declarationOfObject(o), a.CFG.InCycle(o.Start.Block)
+		if l := s.loops.Of(o.Start.Block); l != nil && o.Decl != nil {
+			frame := o.Decl.Loc().Ref("inlinedAt")
+			s.calledInLoop[o] = frame != nil && frame != loopStart(l).Ref("inlinedAt")
+		}
 	}
 	s.findSites()
 	for i, x := range s.sites {

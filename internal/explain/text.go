@@ -83,8 +83,8 @@ func (d *Declaration) diagnostic() diagnostic.Diagnostic {
 		if o.Blame.Message != "" {
 			out.Notes = append(out.Notes, o.Blame)
 		}
-		if o.Advice != "" {
-			out.Help = union(out.Help, o.Advice)
+		if o.Advice != "" && !slices.ContainsFunc(out.Help, func(old string) bool { return strings.HasPrefix(old, o.Advice) }) {
+			out.Help = append(out.Help, o.Advice)
 		}
 	}
 	return out
@@ -105,7 +105,9 @@ func (l *Loop) heldBack(name string) diagnostic.Diagnostic {
 	}
 	if h.WouldGain != nil {
 		out.Help[0] += ". In a trial build that gave: " + strings.Join(h.WouldGain, ", ")
-	} else if h.Obstacles != nil {
+	}
+	// Advice to declare a plain pointer restrict has said that already.
+	if h.Obstacles != nil && (h.WouldGain == nil || h.Obstacles[0].Kind != "plain-pointer") {
 		out.Notes = append(out.Notes, diagnostic.Note{Place: h.Obstacles[0].Blame.Place, Message: h.Obstacles[0].Message})
 	}
 	return out

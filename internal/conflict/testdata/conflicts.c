@@ -133,6 +133,15 @@ void late_overlaps(void) {
   accumulate(table + 2000, table, 2000);
 }
 
+void exit_at_the_end(float);
+void ends_early(float *x) {
+  float *restrict from = x, *restrict to = x + 100;
+  for (int i = 0; i < 200; i++) {
+    exit_at_the_end(from[i]);
+    to[i] = from[i];
+  }
+}
+
 void formats(char *s, char *other, int n) {
   sprintf(s, "%s!", s);                       // want the source and the destination of 'sprintf' overlap
   snprintf(s, 80, "%% %*d %s", n, 1, s);      // want 'snprintf'

@@ -39,3 +39,13 @@ void Image::invert() {
 void algorithms(float *__restrict out, float *x, float *y, int n) {
   std::transform(x, x + n, y, out, [](float p, float q) { return 2 * p + q; });
 }
+
+// The loop of same, in reasons.c.
+struct Vector {
+  float *__restrict data;
+};
+void same(Vector *a, Vector *b, int n) {
+  float *__restrict to = a->data;
+  for (int i = 0; i < n; i++)
+    to[i] += b->data[i];
+}

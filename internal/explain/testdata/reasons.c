@@ -26,7 +26,7 @@ void parameters(float *restrict to, // want restrict-used: 'from\[\]', as with p
 
 float *last, *input;
 void escapes(float *a, int n) {
-  float *restrict p = a; // want restrict-unused: 'p' escapes, so 'from' may be a copy of it.*help: read 'from'
+  float *restrict p = a; // want restrict-unused: 'p' escapes, so 'from' may be a copy of it.*help: give 'from' its value before
   last = p;              // blame: 'p' escapes here
   float *from = *(float *volatile *)&input;
   for (int i = 0; i < n; i++) // want loop-held-back: 'p\[\]' and 'from\[\]' may overlap
@@ -37,7 +37,7 @@ struct vector {
   float *restrict data; // want restrict-unused: 'a' and 'b' may be the same struct.*restrict locals
 };
 void same(struct vector *a, struct vector *b, int n) {
-  for (int i = 0; i < n; i++) // want loop-held-back: may be the same struct
+  for (int i = 0; i < n; i++) // want loop-held-back: may be the same struct.*data of 'a->data' through a restrict local.*gave: overlap checks gone
     a->data[i] += b->data[i];
 }
 
@@ -303,4 +303,15 @@ void mid_side(struct channel *c, int n) {
     c[0].samples[i] = mid + side;
     c[1].samples[i] = mid - side + c[2].samples[i];
   }
+}
+
+// The scatter is why it stays as it is, so only the declaration gets advice.
+struct tables {
+  float *restrict twiddles; // want restrict-(partly-used|unused): declare its copy 't' restrict
+};
+void shuffle(struct tables *s, float *out, int *order, int n) {
+  float *t = s->twiddles;
+  report(0);
+  for (int i = 0; i < n; i++)
+    out[order[i]] = t[i];
 }

@@ -13,7 +13,7 @@ void by_value(View<float> x, View<float> y, int n) {
 }
 
 void by_reference(View<int> &x, View<int> &y, int n) {
-  for (int i = 0; i < n; i++) // want loop-held-back: 'x\[\]' and 'y\[\]' may overlap.*'x.data_' and 'y.data_'
+  for (int i = 0; i < n; i++) // want loop-held-back: 'x\[\]' and 'y\[\]' may overlap.*data of 'x.data_' through a restrict local
     x[i] += y[i];
 }
 
