@@ -8,7 +8,7 @@ import (
 	"fullrestrict/internal/harness"
 )
 
-// programs builds each real program once with each compiler, one job at a time,
+// programs builds each real program with each compiler, one job at a time,
 // and times its workload. The builds must compute the same.
 func programs(b *Bench) error {
 	rows := [][]string{{"", "build", b.Clang.Name, "ratio", "when busy", "run", b.Clang.Name, "ratio"}}
@@ -17,11 +17,15 @@ func programs(b *Bench) error {
 			continue
 		}
 		var builds [3]*corpus.Build
-		for i, cc := range []harness.Compiler{b.Ours, b.Clang, b.busy()} {
-			var err error
-			if builds[i], err = recipe.Build(cc, "", filepath.Join(b.Scratch, fmt.Sprint(i))); err != nil {
-				return err
+		compilers := []harness.Compiler{b.Ours, b.Clang, b.busy()}
+		made, err := b.Best(len(compilers), func(i int) (_ float64, err error) {
+			if builds[i], err = recipe.Build(compilers[i], "", filepath.Join(b.Scratch, fmt.Sprint(i))); err != nil {
+				return 0, err
 			}
+			return builds[i].Made.Wall.Seconds(), nil
+		})
+		if err != nil {
+			return err
 		}
 		runs, err := b.Best(2, func(i int) (float64, error) {
 			out, err := builds[i].Shell(recipe.Workload)
@@ -39,10 +43,9 @@ func programs(b *Bench) error {
 		if results[0].Stdout != results[1].Stdout {
 			return fmt.Errorf("%s computes\n%sbut built by clang\n%s", recipe.Name, results[0].Stdout, results[1].Stdout)
 		}
-		ours, clangs := builds[0].Made.Wall.Seconds(), builds[1].Made.Wall.Seconds()
 		rows = append(rows, []string{
 			recipe.Name,
-			Number(ours), Number(clangs), Number(ours / clangs), Number(builds[2].Made.Wall.Seconds() / clangs),
+			Number(made[0]), Number(made[1]), Number(made[0] / made[1]), Number(made[2] / made[1]),
 			Number(runs[0]), Number(runs[1]), Number(runs[0] / runs[1]),
 		})
 	}

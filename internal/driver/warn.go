@@ -46,7 +46,7 @@ func (u *Unit) warn() int {
 		return report(err)
 	}
 	probe := *u
-	probe.job = u.job.without("-fsyntax-only")
+	probe.job = u.job.without("-fsyntax-only").with("-U", "_FORTIFY_SOURCE") // whose wrappers hide the library's functions
 	probe.ForReports()
 	text, front := probe.front(probe.job)
 	if front.Exit != 0 {
