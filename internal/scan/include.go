@@ -30,6 +30,7 @@ type scanner struct {
 	searched map[include][]*file
 	bytes    int64
 	confused bool
+	valarray bool // <valarray> is to be read
 
 	// Every file reuses these: in a new process, fresh memory costs more than lexing.
 	data       []byte
@@ -83,7 +84,7 @@ func (s *scanner) follow(f *file) {
 		if in.macro != 0 {
 			f.includes = append(f.includes, in)
 		}
-		for _, header := range s.expand(in, 0) {
+		for _, header := range s.expand(f, in, 0) {
 			for _, child := range s.resolve(f, header) {
 				if f.children = append(f.children, child); in.nested {
 					child.nested = true
@@ -95,12 +96,12 @@ func (s *scanner) follow(f *file) {
 
 // expand returns the headers that an #include can name. A macro with no
 // definition names none: the line is in a dead branch, or clang will refuse it.
-func (s *scanner) expand(in include, depth int) (headers []include) {
+func (s *scanner) expand(from *file, in include, depth int) (headers []include) {
 	if in.macro == 0 {
 		return []include{in}
 	}
 	if depth > 4 || !in.macro.isName() || strings.HasPrefix(s.spellings[in.macro], "__") && s.macros[in.macro] == nil {
-		s.confused = true // __FILE__, perhaps
+		s.lose(from) // __FILE__, perhaps
 		return nil
 	}
 	for _, m := range s.macros[in.macro] {
@@ -109,9 +110,9 @@ func (s *scanner) expand(in include, depth int) (headers []include) {
 			m.header.next = in.next
 			headers = append(headers, m.header)
 		case len(m.body) == 1 && !m.functionLike:
-			headers = append(headers, s.expand(include{macro: m.body[0], next: in.next}, depth+1)...)
+			headers = append(headers, s.expand(from, include{macro: m.body[0], next: in.next}, depth+1)...)
 		default:
-			s.confused = true
+			s.lose(from)
 		}
 	}
 	return headers
@@ -153,7 +154,7 @@ func (s *scanner) search(in include) (found []*file) {
 			continue
 		}
 		path := dir.Path + "/" + in.name
-		if dir.Standard && isStandard(dir.Path, in.name) {
+		if dir.Standard && s.isStandard(dir.Path, in.name) {
 			if syscall.Access(path, 0) == nil && !in.next {
 				break
 			}
@@ -221,29 +222,4 @@ func fill(data []byte, path string) bool {
 	defer syscall.Close(fd)
 	n, err := syscall.Read(fd, data)
 	return err == nil && n == len(data)
-}
-
-// isStandard reports whether a header in one of clang's own search directories
-// belongs to the compiler or a standard library, and has no restrict to gain from.
-func isStandard(dir, name string) bool {
-	if strings.Contains(dir, "/c++/") {
-		return !strings.Contains(name, "valarray") && name != "bits/stdc++.h" && name != "bits/extc++.h"
-	}
-	return strings.Contains(dir, "/clang/") && strings.HasSuffix(dir, "/include") || isLibc(name)
-}
-
-// libc names the headers of ISO C and POSIX, and common extensions.
-const libc = " aio alloca assert byteswap complex cpio ctype dirent dlfcn elf endian err errno error execinfo fcntl " +
-	"features fenv float fmtmsg fnmatch ftw getopt glob grp iconv ifaddrs inttypes iso646 langinfo libgen libintl " +
-	"limits link locale malloc math memory monetary mqueue netdb nl_types paths poll pthread pwd regex sched search " +
-	"semaphore setjmp signal spawn stdalign stdarg stdatomic stdbit stdbool stddef stdint stdio stdlib stdnoreturn " +
-	"string strings sysexits syslog tar termios tgmath threads time uchar ucontext ulimit unistd utime utmpx " +
-	"wchar wctype wordexp "
-
-func isLibc(name string) bool {
-	if dir, _, ok := strings.Cut(name, "/"); ok {
-		return dir == "sys" || dir == "arpa" || dir == "net" || dir == "netinet" || dir == "linux" || dir == "asm"
-	}
-	stem, ok := strings.CutSuffix(name, ".h")
-	return ok && strings.Contains(libc, " "+stem+" ")
 }

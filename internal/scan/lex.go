@@ -258,7 +258,10 @@ func (l *lexer) directive() {
 		if in.name == "" {
 			rest := l.restOfLine()
 			in.macro = rest.at(0)
-			l.confused = l.confused || len(rest) != 1
+			if len(rest) != 1 {
+				l.lose(l.file)
+				return
+			}
 		} else {
 			l.restOfLine()
 		}
@@ -280,11 +283,22 @@ func (l *lexer) directive() {
 		l.branches = l.branches[:max(0, len(l.branches)-1)]
 	default:
 		if name != "" && isDigit(name[0]) {
-			l.system = slices.Contains(l.restOfLine(), l.intern("3"))
+			l.marker()
 			return
 		}
 	}
 	l.restOfLine()
+}
+
+// marker reads a line marker of preprocessed input, and passes over what it gives to the C++ library.
+func (l *lexer) marker() {
+	path := l.headerName().name
+	if l.system = slices.Contains(l.restOfLine(), l.intern("3")); !l.system || !l.inStandardLibrary(path) {
+		return
+	}
+	if n := strings.Index(l.text[l.pos-1:], "\n# "); n >= 0 {
+		l.pos += n
+	}
 }
 
 func (l *lexer) conditional() {

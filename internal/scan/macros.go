@@ -147,12 +147,15 @@ func (a *analysis) everyDefinition(t, keyword token, depth int, test func(tokens
 	})
 }
 
-// maxPieces is the most pieces that a word is taken to be pasted from. Large
-// libraries pass nearly every single letter to some pasting macro.
-const maxPieces = 4
+// The most pieces that a name, and restrict itself, are taken to be pasted from.
+// Large libraries pass nearly every single letter to some pasting macro.
+const (
+	namePieces    = 4
+	keywordPieces = 2
+)
 
 // canPaste reports whether token pasting may produce the word.
-func (a *analysis) canPaste(word string) bool {
+func (a *analysis) canPaste(word string, maxPieces int) bool {
 	if a.pieces == nil {
 		a.findPieces()
 	}

@@ -14,7 +14,7 @@
 //
 // Two kinds of restrict are passed over: one at the top level of a parameter of
 // a mere prototype, which has no meaning, and those in the headers of the C and
-// C++ standard libraries, other than <valarray>, which are not read at all.
+// C++ standard libraries, which are not read at all: see standard.go.
 package scan
 
 import (
@@ -82,6 +82,13 @@ func File(r Request) Verdict {
 	s := newScanner(r)
 	if !s.readAll() {
 		return Unsure
+	}
+	if r.CXX && s.usesValarray() {
+		r.Slow = s.Slow
+		s = newScanner(r)
+		if s.valarray = true; !s.readAll() {
+			return Unsure
+		}
 	}
 	a := newAnalysis(s)
 	return Verdict{Matters: a.matters(), types: sync.OnceValue(a.hiddenTypes)}

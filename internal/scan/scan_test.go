@@ -33,9 +33,10 @@ func scanText(t testing.TB, text string, cxx bool, defines ...string) Verdict {
 }
 
 const (
-	local = "void k(int *a) { int *restrict p = a; *p = 0; }\n"
-	useH  = "#include \"h.h\"\n"
-	inH   = "\n-- h.h --\n"
+	local    = "void k(int *a) { int *restrict p = a; *p = 0; }\n"
+	useH     = "#include \"h.h\"\n"
+	inH      = "\n-- h.h --\n"
+	valarray = "\n-- c++/12/bits/stdc++.h --\n#include <valarray>\n-- c++/12/valarray --\n" + local
 )
 
 func TestMatters(t *testing.T) {
@@ -87,7 +88,7 @@ func TestMatters(t *testing.T) {
 		"system library":           "#include <blas.h>\n-- std/blas.h --\n" + local,
 		"include_next":             "#include <a.h>\n-- inc/a.h --\n#include_next <a.h>\n-- std/a.h --\n" + local,
 		"own stdio.h":              "#include <stdio.h>\n-- inc/stdio.h --\n" + local,
-		"valarray":                 "#include <valarray>\n-- c++/12/valarray --\n" + local,
+		"beside Boost's includes":  "#include <boost/a.h>\n-- std/boost/a.h --\n#include ITERATE()\n#include \"b.h\"\n-- std/boost/b.h --\n" + local,
 		"include by macro":         "#include \"a.h\"\n#include H\n-- a.h --\n#define H G\n#define G \"h.h\"" + inH + local,
 		"computed include":         "#define S(x) #x\n#include S(h.h)\n" + inH + "int n;",
 		"included in a function":   useH + "void f(void) {\n#include \"body.h\"\n}\n-- body.h --\n#include \"call.h\"\n-- call.h --\nk(0);" + inH + "static " + local,
@@ -112,21 +113,24 @@ func TestMatters(t *testing.T) {
 func TestMattersInCXX(t *testing.T) {
 	const view = "template <class T> struct View { T *__restrict p; T &operator[](int i) { return p[i]; } };\n"
 	for name, text := range map[string]string{
-		"class":             useH + "void f(View<int> v) { v[0] = 1; }" + inH + view,
-		"in a namespace":    useH + "void f(n::m::View<int> v) {}" + inH + "namespace n::m {" + view + "}",
-		"derived class":     useH + "void f(D d) {}" + inH + view + "struct D final : public View<int> {};",
-		"alias":             useH + "void f(V v) {}" + inH + view + "using V = View<int>;",
-		"result":            useH + "void f() { make()[0] = 1; }" + inH + view + "View<int> make();",
-		"free operator":     useH + inH + "inline void operator+=(A &a, B b) { int *__restrict p = a.p; }",
-		"out-of-line":       useH + inH + "inline A::~A() { int *__restrict p = q; }",
-		"specialisation":    useH + inH + "template <class T> struct hash<A<T>> : Base { int *__restrict p; };",
-		"range-for":         useH + inH + "inline int *begin(A &a) { int *__restrict p = a.p; return p; }",
-		"object":            useH + "View<int> v(1);" + inH + view,
-		"object of a class": "struct A { A() { int *__restrict p; } } a;",
-		"initialiser list":  "A::A(int *__restrict p) : a{p}, b{0} {}",
-		"lambda":            "auto f = [](int *__restrict p) { *p = 0; };",
-		"this":              "void A::f() __restrict { x = 0; }",
-		"instantiation":     useH + "template struct View<int>;" + inH + view,
+		"class":                  useH + "void f(View<int> v) { v[0] = 1; }" + inH + view,
+		"in a namespace":         useH + "void f(n::m::View<int> v) {}" + inH + "namespace n::m {" + view + "}",
+		"derived class":          useH + "void f(D d) {}" + inH + view + "struct D final : public View<int> {};",
+		"alias":                  useH + "void f(V v) {}" + inH + view + "using V = View<int>;",
+		"result":                 useH + "void f() { make()[0] = 1; }" + inH + view + "View<int> make();",
+		"free operator":          useH + inH + "inline void operator+=(A &a, B b) { int *__restrict p = a.p; }",
+		"out-of-line":            useH + inH + "inline A::~A() { int *__restrict p = q; }",
+		"specialisation":         useH + inH + "template <class T> struct hash<A<T>> : Base { int *__restrict p; };",
+		"range-for":              useH + inH + "inline int *begin(A &a) { int *__restrict p = a.p; return p; }",
+		"object":                 useH + "View<int> v(1);" + inH + view,
+		"object of a class":      "struct A { A() { int *__restrict p; } } a;",
+		"initialiser list":       "A::A(int *__restrict p) : a{p}, b{0} {}",
+		"lambda":                 "auto f = [](int *__restrict p) { *p = 0; };",
+		"this":                   "void A::f() __restrict { x = 0; }",
+		"valarray":               "#include <valarray>\nvoid f(std::valarray<int> &v) {}" + valarray,
+		"valarray in a template": "#include <bits/stdc++.h>\ntemplate <class T> void f(T &v) { std::valarray<T> w; }" + valarray,
+		"valarray in a macro":    "#include <valarray>\n#define V std::valarray<int>\nV v;" + valarray,
+		"instantiation":          useH + "template struct View<int>;" + inH + view,
 	} {
 		if !scanText(t, text, true).Matters {
 			t.Errorf("%s: missed in\n%s", name, text)
@@ -148,6 +152,8 @@ func TestNothingToGain(t *testing.T) {
 		"linkage block":     useH + "int n;" + inH + "#ifdef __cplusplus\nextern \"C\" {\n#endif\nstatic " + local + "#ifdef __cplusplus\n}\n#endif",
 		"libc":              "#include <string.h>\n#include <sys/stat.h>\n-- std/string.h --\n" + local + "-- std/sys/stat.h --\n" + local,
 		"C++ library":       "#include <vector>\n-- c++/12/vector --\n" + local,
+		"unused valarray":   "#include <bits/stdc++.h>\ntemplate <typename T> void f(const std::valarray<T> &v);" + valarray,
+		"Boost's includes":  "#include <boost/a.h>\n-- std/boost/a.h --\n#define H STRING(a.h)\n#include H\n#include ITERATE()",
 		"shadowed header":   "#include <a.h>\n-- inc/a.h --\nint n;\n-- std/a.h --\n" + local,
 		"missing header":    "#ifdef _WIN32\n#include <windows.h>\n#include PLUGIN\n#endif",
 		"cycle":             useH + inH + "#include \"./h.h\"\n#include \"main.c\"",
@@ -165,6 +171,17 @@ func TestNothingToGain(t *testing.T) {
 	}
 	if scanText(t, useH+"int f() { return 0; }"+inH+"namespace n { template <class T> class V { T *__restrict p; }; }", true).Matters {
 		t.Error("an unused class template matters")
+	}
+}
+
+// Preprocessed input, as distcc sends it, must get the verdict of its source.
+func TestPreprocessedLibrary(t *testing.T) {
+	for rest, want := range map[string]bool{"int n;": false, local: true, "std::valarray<int> v;": true} {
+		text := "# 1 \"/c++/12/vector\" 1 3\n" + local + "# 1 \"/c++/12/valarray\" 1 3\r\n" + local + "# 2 \"a.cpp\" 2\n" + rest
+		request := Request{Source: "a.ii", Text: []byte(text), CXX: true, Search: []Directory{{Path: "/c++/12", Standard: true}}}
+		if got := File(request).Matters; got != want {
+			t.Errorf("matters = %v in\n%s", got, text)
+		}
 	}
 }
 

@@ -17,7 +17,7 @@ var implicit = []string{"begin", "end", "get", "swap", "iter_swap", "iter_move"}
 
 // matters reports whether code that is emitted may involve restrict.
 func (a *analysis) matters() bool {
-	if slices.ContainsFunc(strings.Fields(keywords[0]), a.canPaste) {
+	if slices.ContainsFunc(strings.Fields(keywords[0]), func(word string) bool { return a.canPaste(word, keywordPieces) }) {
 		return true
 	}
 	tainted := a.setOf(kwRestrict)
@@ -43,7 +43,7 @@ func (a *analysis) matters() bool {
 				d.done = !d.record && !settled // another member, or a callee, may be tainted later
 				for _, name := range a.aliases(names) {
 					if !tainted[name] {
-						if spelling := a.spellings[name]; a.canPaste(spelling) || a.CXX && slices.Contains(implicit, spelling) {
+						if spelling := a.spellings[name]; a.canPaste(spelling, namePieces) || a.CXX && slices.Contains(implicit, spelling) {
 							return true
 						}
 						a.add(tainted, name)

@@ -30,7 +30,7 @@ func (a *analysis) hiddenTypes() hidden {
 	return hidden{
 		extern: func(word string) bool {
 			t := a.index[word]
-			return t.isName() && slices.Contains(declared, t) || pasted && a.canPaste(word)
+			return t.isName() && slices.Contains(declared, t) || pasted && a.canPaste(word, namePieces)
 		},
 		record: func(word string) bool { return holders[a.index[word]] },
 	}
