@@ -127,7 +127,8 @@ func (a *analysis) names(d declaration) (names tokens, ok bool) {
 		case next.isName() && a.macros[next] == nil && !strings.HasPrefix(a.spellings[next], "__"):
 		default:
 			names = append(names, t)
-			ok = ok && !a.calls[t] && (head.at(i-1) != scope || head.at(0) == kwUsing) && head.at(i-1) != '~'
+			method := d.function && head.at(i-2).isName() && head.at(i-2) != t // and no constructor
+			ok = ok && !a.calls[t] && (head.at(i-1) != scope || head.at(0) == kwUsing || method) && head.at(i-1) != '~'
 		}
 	}
 	return names, ok && len(names) > 0

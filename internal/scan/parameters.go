@@ -46,6 +46,16 @@ func (a *analysis) redeclares(d declaration, names tokens, tainted set) bool {
 	return true
 }
 
+// hasRestrictParameter reports whether a head is plainly that of a prototype.
+func (a *analysis) hasRestrictParameter(head tokens) bool {
+	for i, t := range head {
+		if a.isRestrict(t) && a.inPrototype(head, i) {
+			return true
+		}
+	}
+	return false
+}
+
 // parameterAt returns the name of the parameter that the qualifier at i applies to directly, or 0.
 func parameterAt(head tokens, i int) token {
 	open := opener(head, i)
@@ -81,7 +91,8 @@ func (a *analysis) mayAssign(body tokens, name token) bool {
 		case before == '&' && body.at(i-2) != '&':
 			return true
 		case after == '+', after == '-', after == '<', after == '>', after == '!', after == '=' && body.at(i+2) == '=':
-		case a.CXX: // a reference may be bound to it
+		case after == ';' && before == '=' && body.at(i-2).isName() && body.at(i-3) == '*': // it is copied to a pointer
+		case a.CXX && !a.takenByValue(body, i): // a reference may be bound to it
 			return true
 		case after == ';', after == '?', after == '&', after == '|':
 		case after != ',' && after != ')', !a.isArgument(body, i):
@@ -89,6 +100,12 @@ func (a *analysis) mayAssign(body tokens, name token) bool {
 		}
 	}
 	return false
+}
+
+// takenByValue reports whether the token at i stands in a call of one of the C library's memory functions.
+func (a *analysis) takenByValue(body tokens, i int) bool {
+	callee := body.at(opener(body, i) - 1)
+	return callee.isName() && slices.Contains([]string{"memcpy", "memmove", "memset", "memcmp"}, a.spellings[callee])
 }
 
 // isArgument reports whether the token at i stands in the parentheses of a function's call or of a condition.

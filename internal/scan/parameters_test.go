@@ -12,9 +12,11 @@ func TestParametersAlone(t *testing.T) {
 		{"void add(int *, const int *, int);\n" + add + "int other(void) { return 1; }", false, true}, // in C++ that may define an object
 		{"#define R __restrict\nvoid f(S *R const s, int p[restrict]) { s->n = p[0]; p += 2; if (p == 0) *p = 1; }", false, false},
 		{"void f(int *restrict p) { if (p) g(1, p); }", false, true},
+		{"void f(int *restrict p) { int *q = p; memcpy(p, q + 1, 1); }", false, false},
+		{"void f(int *restrict p) { int *&q = p; q = 0; }", false, true},
 		{"static " + add + "int main(void) { int x[2]; for (int i = 0; i < 2; i++) { x[i] = 0; } add(x, x + 1, 1); while (*x) --*x; }", false, false},
 		{add + "void g(int *x) { while (*x) --*x; if (x) { switch (*x) { case 1: (void)add(x, x, 0); } } }\nvoid h(int *x) { g(x); g(x); }", false, false},
-		{"void add(int *restrict, const int *restrict, int);\nvoid g(int *x) { if (!x) ; else add(x, x, 0); }\n" + add, false, true},
+		{"void add(int *restrict, const int *restrict, int);\nvoid g(int *x) { if (!x) ; else add(x, x, 0); }\n" + add, false, false},
 		{add + "void g(int *x) {\n#if A\nfor (;;) h();\n#endif\nadd(x, x, 0); }", false, false},
 
 		{add + "void g(int *x) { do { h(); add(x, x, 0); } while (*x); }", true, true},
@@ -63,6 +65,39 @@ func TestParametersAlone(t *testing.T) {
 			if request.Isolated = false; !File(request).Matters {
 				t.Errorf("C++: %v: missed, where another file may inline it, in\n%s", cxx, test.text)
 			}
+		}
+	}
+}
+
+func TestMethods(t *testing.T) {
+	const (
+		class  = "class F { public: F(); void run(int *__restrict p); int other(); };\n"
+		run    = "void F::run(int *__restrict p) { *p = 0; }\n"
+		inline = "struct G { int other(); void run(int *q) { int *__restrict p = q; } };\n"
+	)
+	for text, want := range map[string]bool{
+		class + run + "int F::other() { return 1; }":      false,
+		class + run + "void g(F &f) { f.run(0); }":        false,
+		inline + "int g(G &g) { return g.other(); } G h;": false,
+
+		class + run + "void g(F &f) { for (;;) f.run(0); }":                             true,
+		class + run + "int F::other() { for (;;) run(0); }":                             true,
+		class + run + "auto m = &F::run;":                                               true,
+		class + "F::F(int *__restrict p) { *p = 0; }":                                   true,
+		class + "void F::run(int *q) { int *__restrict p = q; }":                        true,
+		"struct F { virtual void run(int *); };\n" + run:                                true,
+		inline + "void g(G &g) { g.run(0); }":                                           true,
+		"struct B { virtual void run(int *); }; struct G : B" + inline[8:] + "G g;":     true,
+		"template <class T> " + inline + "template struct G<int>;":                      true,
+		"struct G { G() { run(0); }" + inline[10:] + "G g;":                             true,
+		"struct G { ~G() { run(0); }" + inline[10:] + "G g;":                            true,
+		"struct G { int n = run(0);" + inline[10:] + "G g;":                             true,
+		"struct G { void operator()() { run(0); }" + inline[10:] + "G g;":               true,
+		"struct G { void all() { run(0); }" + inline[10:] + "void g(G &g) { g.all(); }": true,
+		"struct G { int *__restrict (*f)(int); }; G g;":                                 true,
+	} {
+		if got := File(Request{Source: "main.cpp", Text: []byte(text), CXX: true, Isolated: true}).Matters; got != want {
+			t.Errorf("matters = %v in\n%s", got, text)
 		}
 	}
 }

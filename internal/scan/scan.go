@@ -4,8 +4,8 @@
 //
 // It does not preprocess. It reads every header that any branch of any #if could
 // include, and takes every definition of every macro to be in force. Then it
-// follows names. A restrict taints the macro, typedef, member, extern variable
-// or unused inline function that holds it, and so does the mention of a tainted
+// follows names. A restrict taints the macro, typedef, member, extern variable,
+// method or unused inline function that holds it, and so does the mention of a tainted
 // name. The file matters once code that must be emitted mentions one. Whatever
 // is not understood counts as such code.
 //

@@ -13,7 +13,7 @@ const (
 )
 
 // implicit names are called by the language or the library, unseen.
-var implicit = []string{"begin", "end", "get", "swap", "iter_swap", "iter_move"}
+var implicit = []string{"begin", "end", "get", "swap", "iter_swap", "iter_move", "size", "data", "push_back", "insert"}
 
 // matters reports whether code that is emitted may involve restrict.
 func (a *analysis) matters() bool {
@@ -35,11 +35,13 @@ func (a *analysis) matters() bool {
 				if d.done || !a.mentions(tainted, d.all) {
 					continue
 				}
-				names, dormant := a.dormant(*d, f == a.main, tainted, 0)
+				names, settled, dormant := a.taintedMethods(*d, tainted)
 				if !dormant {
-					return true
+					if names, dormant = a.dormant(*d, f == a.main, tainted, 0); !dormant {
+						return true
+					}
+					settled = a.settled(*d, tainted) || a.redeclares(*d, names, tainted)
 				}
-				settled := a.settled(*d, tainted) || a.redeclares(*d, names, tainted)
 				d.done = !d.record && !settled // another member, or a callee, may be tainted later
 				for _, name := range a.aliases(names) {
 					if !tainted[name] {
@@ -80,8 +82,7 @@ func (a *analysis) dormant(d declaration, inMain bool, tainted set, depth int) (
 		return slices.ContainsFunc(d.head, func(t token) bool { return a.always(t, keyword) })
 	}
 	alias := has(kwTypedef) || has(kwUsing)
-	if a.structural.meets(d.head[:len(d.head)-1]) && !d.record || a.emitted.meets(d.head) || a.isUsed(d.head) ||
-		d.initialised && !alias || slices.Contains(d.head, kwTemplate) || depth > maxDepth {
+	if a.mayBeEmitted(d) || d.initialised && !alias || depth > maxDepth {
 		return nil, false
 	}
 	switch {
@@ -95,10 +96,15 @@ func (a *analysis) dormant(d declaration, inMain bool, tainted set, depth int) (
 	default:
 		// In C++, what looks like a prototype may construct an object.
 		ok = !a.CXX || alias || has(kwExtern) || d.parameters && !inMain && !has(kwStatic) && !has(kwInline) ||
-			len(d.head) == 3 && d.head[0] == kwRecord
+			len(d.head) == 3 && d.head[0] == kwRecord || d.parameters && a.hasRestrictParameter(d.head)
 	}
 	names, known := a.names(d)
 	return names, ok && known
+}
+
+// mayBeEmitted reports whether a declaration's head shows, or may hide, that it is emitted without being named.
+func (a *analysis) mayBeEmitted(d declaration) bool {
+	return a.structural.meets(d.head[:len(d.head)-1]) && !d.record || a.emitted.meets(d.head) || a.isUsed(d.head) || slices.Contains(d.head, kwTemplate)
 }
 
 // isUsed reports whether a head may carry the attribute "used".
@@ -125,6 +131,28 @@ func (a *analysis) taintedMembers(d declaration, tainted set, depth int) (names 
 		}
 	}
 	return names, true
+}
+
+// taintedMethods is dormant for a C++ class whose taint lies only in methods that
+// are called by name, so that the class itself stays clean. A template is no such
+// class, since an explicit instantiation emits all its methods.
+func (a *analysis) taintedMethods(d declaration, tainted set) (names tokens, settled, ok bool) {
+	if !a.CXX || !d.record || d.template || a.mayBeEmitted(d) || tainted.meets(d.head) {
+		return nil, false, false
+	}
+	class, ok := a.names(d)
+	settled = true
+	for _, member := range a.split(d.body) {
+		if !ok || !a.mentions(tainted, member.all) {
+			continue
+		}
+		member.spliced = d.spliced
+		name, known := a.names(member)
+		ok = known && member.parameters && !member.initialised && !a.mayBeEmitted(member) && len(name) == 1 &&
+			!slices.Contains(class, name[0]) && member.head.at(slices.Index(member.head, name[0])+1) == '('
+		names, settled = append(names, name...), settled && (a.settled(member, tainted) || a.redeclares(member, name, tainted))
+	}
+	return names, settled, ok
 }
 
 // aliases adds the names that those among them that are macros stand for.

@@ -54,10 +54,10 @@ var keywords = [...]string{
 	"else",
 	"for while do",
 	"goto",
-	"operator constructor __constructor__ destructor __destructor__ __used__ retain __retain__",
+	"operator virtual constructor __constructor__ destructor __destructor__ __used__ retain __retain__",
 	"const __const volatile __volatile__ _Nonnull _Nullable",
 	"void char short int long float double signed unsigned _Bool bool _Complex auto register final override " +
-		"typename virtual public private protected _Thread_local __thread thread_local __extension__",
+		"typename public private protected _Thread_local __thread thread_local __extension__",
 }
 
 func (t token) isWord() bool { return t >= firstWord }
