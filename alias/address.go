@@ -56,7 +56,7 @@ func (a *Analysis) ObjectsDiffer(x, y *ir.Value) bool {
 }
 
 func (a *Analysis) rootsOf(addr *ir.Value) []*ir.Value {
-	addr = strip(addr)
+	addr = Strip(addr)
 	found, known := a.roots[addr]
 	if !known {
 		found = roots(addr)

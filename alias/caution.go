@@ -96,7 +96,7 @@ func (a *Analysis) assigned(o *Object, v *ir.Value) bool {
 // out. C counts an initialiser as no access, so a pointer may still be aimed there later.
 func (a *Analysis) mayInitialise(v *ir.Value) bool {
 	return slices.ContainsFunc(a.Effects(v).Accesses, func(x Access) bool {
-		return x.Write && x.Addr != nil && a.isFresh(strip(x.Addr)) && a.captured(strip(x.Addr))
+		return x.Write && x.Addr != nil && a.isFresh(Strip(x.Addr)) && a.captured(Strip(x.Addr))
 	})
 }
 

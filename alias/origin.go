@@ -123,8 +123,8 @@ func roots(addr *ir.Value) (found []*ir.Value) {
 	return found
 }
 
-// strip returns what a pointer is an offset from, short of any phi or restrict pointer.
-func strip(v *ir.Value) *ir.Value {
+// Strip returns what a pointer is an offset from, short of any phi or restrict pointer.
+func Strip(v *ir.Value) *ir.Value {
 	for range maxSteps {
 		if v.Op != ir.OpGEP && v.Op != ir.OpBitcast {
 			break
@@ -153,7 +153,7 @@ func (a *Analysis) pathsOf(v *ir.Value) []path {
 	if v == nil {
 		return []path{{}}
 	}
-	v = strip(v)
+	v = Strip(v)
 	paths, known := a.paths[v]
 	if !known {
 		t := &tracer{a: a}

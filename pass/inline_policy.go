@@ -175,9 +175,7 @@ func (u *unit) goesInline(f *ir.Func, size int) bool {
 // passesRestrict reports whether a call is given a restrict pointer, or a variable that holds one.
 func passesRestrict(call *ir.Value) bool {
 	return slices.ContainsFunc(call.CallArgs(), func(arg *ir.Value) bool {
-		for arg.Op == ir.OpGEP || arg.Op == ir.OpBitcast {
-			arg = arg.Args[0]
-		}
+		arg = alias.Strip(arg)
 		return arg.IsRestrict() || slices.ContainsFunc(alias.Base(arg).Uses(), func(u ir.Use) bool {
 			return u.User.Intrinsic() == ir.NoAliasDecl || u.User.Op == ir.OpStore && u.User.Args[0].IsRestrict()
 		})

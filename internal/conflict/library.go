@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"fullrestrict/alias"
+	"fullrestrict/internal/naming"
 	"fullrestrict/ir"
 )
 
@@ -32,8 +33,7 @@ func copies(v *ir.Value) bool {
 
 // libraryName returns what the source calls such a function.
 func libraryName(callee *ir.Func) string {
-	name, _, _ := strings.Cut(strings.TrimPrefix(callee.Name, "llvm."), ".")
-	return strings.TrimSuffix(strings.TrimPrefix(name, "__"), "_chk")
+	return strings.TrimSuffix(strings.TrimPrefix(naming.Plain(callee.Name), "__"), "_chk")
 }
 
 // copy checks the operands of a library call.

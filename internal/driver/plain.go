@@ -20,12 +20,14 @@ func (p *plainRun) inPlace() bool { return p.staged.job == nil }
 // race starts the job, if it can be kept from writing any file in place.
 func (p *plainRun) race() {
 	u := p.unit
-	info, err := os.Lstat(u.job.output())
-	link := err == nil && info.Mode()&os.ModeSymlink != 0 // which clang may replace, and Publish never does
-	if p.early == nil && !link && !u.job.has(backFiles...) && !u.job.traces() {
-		p.staged = u.stage(append([]string{"-o "}, frontFiles...)...)
-		p.early = u.start(p.staged.job, u.piped)
+	if p.early != nil || u.job.has(backFiles...) || u.job.traces() {
+		return
 	}
+	if info, err := os.Lstat(u.job.output()); err == nil && info.Mode()&os.ModeSymlink != 0 {
+		return // clang may replace the link, and Publish never does
+	}
+	p.staged = u.stage(append([]string{"-o "}, frontFiles...)...)
+	p.early = u.start(p.staged.job, u.piped)
 }
 
 // cancel ends the early run, and leaves no output of it.

@@ -14,16 +14,15 @@ type standby struct {
 
 // standBy starts some clangs for the jobs to come.
 func (w *workspace) standBy(executable string, n int) {
-	var started []standby
 	for range n {
 		read, write, err := os.Pipe()
 		if err != nil {
 			break
 		}
-		started = append(started, standby{w.start(process{argv: []string{executable, "-cc1", "@/dev/stdin"}, stdin: read}), executable, write})
+		c := w.start(process{argv: []string{executable, "-cc1", "@/dev/stdin"}, stdin: read})
+		w.standbys = append(w.standbys, standby{c, executable, write})
 		read.Close()
 	}
-	w.standbys = started
 }
 
 // handOver gives a job to a standby, or returns nil if none can take it.

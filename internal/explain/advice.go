@@ -17,7 +17,7 @@ type attempt struct {
 }
 
 // frees reports whether an attempt has left nothing to wish for.
-func (a *attempt) frees() bool { return a != nil && a.gains != nil && !a.outcome.suffers() }
+func (a *attempt) frees() bool { return a.gains != nil && a.clears() }
 
 // suffers reports whether LLVM itself has shown that aliasing costs the loop.
 func (o Outcome) suffers() bool { return o.OverlapChecks > 0 || o.aliasing }

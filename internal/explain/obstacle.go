@@ -38,7 +38,7 @@ func (s *survey) obstacleOf(p *pair) *Obstacle {
 		own, other = other, own
 	}
 	name, plain := naming.Quote(own.pointer().Name), naming.Quote(other.pointer().Name)
-	copyIt := fmt.Sprintf("copy %s into a restrict local before the accesses, and use that", name)
+	copyIt := copyToLocal(name)
 	if d := s.pointers[o]; d != nil && s.declarationOf(own.Via, own.Instr) != d {
 		name = s.nameOf(d, own)
 		copyIt = s.copyAdvice(name, own)
@@ -140,6 +140,10 @@ func (s *survey) copyAdvice(name string, x *site) string {
 	if isLocal(x.Via) && !x.Via.Restrict && s.qualifiable(x.Via) {
 		return fmt.Sprintf("declare its copy %s restrict", naming.Quote(x.Via.Name))
 	}
+	return copyToLocal(name)
+}
+
+func copyToLocal(name string) string {
 	return fmt.Sprintf("copy %s into a restrict local before the accesses, and use that", name)
 }
 

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"fullrestrict/internal/diagnostic"
+	"fullrestrict/internal/naming"
 	"fullrestrict/ir"
 )
 
@@ -197,7 +198,7 @@ func (o *Outcome) add(r remark) {
 	case r.Name == "StoresVectorized":
 		o.Packed++
 	case r.Pass == "loop-idiom" && function != "":
-		o.Replaced, _, _ = strings.Cut(strings.TrimPrefix(function, "llvm."), ".")
+		o.Replaced = naming.Plain(function)
 	}
 }
 

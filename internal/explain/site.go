@@ -107,10 +107,7 @@ func (s *survey) siteOf(v *ir.Value) *site {
 		}
 	}
 	if callee := v.CalledFunc(); callee != nil {
-		x.callee = naming.Function(callee)
-		if name, intrinsic := strings.CutPrefix(x.callee, "llvm."); intrinsic {
-			x.callee, _, _ = strings.Cut(name, ".")
-		}
+		x.callee = naming.Plain(naming.Function(callee))
 	} else if v.Op.IsCall() {
 		if pointer := s.names.Pointer(s.fn, v.Callee(), x.frame); pointer != nil {
 			x.callee = pointer.Name

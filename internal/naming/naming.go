@@ -177,6 +177,14 @@ func refers(entry *ir.Node) bool {
 // Function returns a function's name as the source spells it, without parameters.
 func Function(f *ir.Func) string { return demangle.Filter(ir.Unquote(f.Name), demangle.NoParams) }
 
+// Plain returns the C name of an intrinsic, such as memcpy for llvm.memcpy.p0.p0.i64, and any other name as it is.
+func Plain(name string) string {
+	if rest, intrinsic := strings.CutPrefix(name, "llvm."); intrinsic {
+		name, _, _ = strings.Cut(rest, ".")
+	}
+	return name
+}
+
 // Subprogram returns the function that a location, a variable or a local type is in, or nil.
 func Subprogram(n *ir.Node) *ir.Node {
 	for n != nil && n.Kind() != "DISubprogram" {

@@ -45,7 +45,7 @@ func (a *analysis) callsOnce(d declaration, names tokens, tainted set) bool {
 			}
 		case t == kwElse:
 			in.current = in.ever
-		case a.looping[t]:
+		case a.looping[t], a.structural[t]:
 			in.current, in.ever = true, true
 		}
 	}

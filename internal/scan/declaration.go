@@ -140,9 +140,12 @@ func groupsDeclarator(head tokens, i int) bool {
 	return first == '*' || first == '&' || first == '^' || first == '(' || head.at(i+2) == ')' || after == '(' || after == '['
 }
 
-// inPrototype reports whether the restrict at i qualifies a parameter itself, in
-// a declaration of a function that is no definition.
-func (a *analysis) inPrototype(ts tokens, i int) bool {
+// restrictInPrototype reports whether the token at i is a restrict that qualifies a
+// parameter itself, in a declaration of a function that is no definition.
+func (a *analysis) restrictInPrototype(ts tokens, i int) bool {
+	if !a.isRestrict(ts[i]) {
+		return false
+	}
 	open := opener(ts, i)
 	if open < 0 || groupsDeclarator(ts, open) {
 		return false

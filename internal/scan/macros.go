@@ -15,7 +15,7 @@ type analysis struct {
 	structural set // macros that can end or open a declaration, or make up a name
 	pasting    set
 	emitted    set // kwEmitted
-	looping    set // what may make the rest of a statement repeat
+	looping    set // kwLoop, and kwElse, which may go on with a loop's statement
 	jumping    set // kwGoto
 
 	// rank numbers the tainted names in the order of their finding. It is negative
@@ -40,7 +40,7 @@ func newAnalysis(s *scanner) *analysis {
 	a.pasting = a.setOf(paste, concat)
 	a.structural = a.setOf(paste, concat, ';', '{', '}')
 	a.emitted = a.setOf(kwEmitted)
-	a.looping = a.setOf(kwLoop, kwElse, paste, concat, ';', '{', '}')
+	a.looping = a.setOf(kwLoop, kwElse)
 	a.jumping = a.setOf(kwGoto)
 	a.calls = a.macrosWhere(func(m macro) bool { return m.functionLike })
 

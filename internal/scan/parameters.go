@@ -39,7 +39,7 @@ func (a *analysis) redeclares(d declaration, names tokens, tainted set) bool {
 		return false
 	}
 	for i, t := range d.all {
-		if tainted[t] && !(a.isRestrict(t) && a.inPrototype(d.all, i)) && !(a.rank[t] > 0 && len(names) == 1 && t == names[0] && d.all.at(i+1) == '(') {
+		if tainted[t] && !a.restrictInPrototype(d.all, i) && !(a.rank[t] > 0 && len(names) == 1 && t == names[0] && d.all.at(i+1) == '(') {
 			return false
 		}
 	}
@@ -48,8 +48,8 @@ func (a *analysis) redeclares(d declaration, names tokens, tainted set) bool {
 
 // hasRestrictParameter reports whether a head is plainly that of a prototype.
 func (a *analysis) hasRestrictParameter(head tokens) bool {
-	for i, t := range head {
-		if a.isRestrict(t) && a.inPrototype(head, i) {
+	for i := range head {
+		if a.restrictInPrototype(head, i) {
 			return true
 		}
 	}

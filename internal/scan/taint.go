@@ -68,7 +68,7 @@ func (a *analysis) matters() bool {
 // a prototype's parameter.
 func (a *analysis) mentions(tainted set, ts tokens) bool {
 	for i, t := range ts {
-		if tainted[t] && !(a.isRestrict(t) && a.inPrototype(ts, i)) {
+		if tainted[t] && !a.restrictInPrototype(ts, i) {
 			return true
 		}
 	}
