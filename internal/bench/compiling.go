@@ -35,6 +35,7 @@ func compiling(b *Bench) error {
 		loop  = "void f%d(float *x, float *y, int n) { float *%s a = x, *b = y; for (int i = 0; i < n; i++) a[i] += b[i] * %[1]d; }\n"
 		add   = "static void add(int *restrict a, int *b, int n) { while (n--) a[n] += b[n]; }\nvoid f(int *a, int *b, int n) { add(a, b, n); }\n"
 		sum   = "int f%d(int *x, int n) { int *%s a = x, s = 0; while (n--) s += a[n] * %[1]d; return s; }\n"
+		bytes = "struct s%[1]d { char *%[2]s to, *%[2]s from; int n; };\nvoid f%[1]d(struct s%[1]d *s) { for (int i = 0; i < s->n; i++) s->to[i] = s->from[i] * 3 + %[1]d; }\n"
 		names = "void order(std::vector<std::string> &names) { std::sort(names.begin(), names.end()); }\n"
 	)
 	repeat := func(format string, n int, qualifier string) string {
@@ -62,6 +63,7 @@ func compiling(b *Bench) error {
 		{"changed, 1 loop", "-c -xc input", libc + repeat(loop, 1, "restrict"), changedFile},
 		{"changed, 200 loops", "-c -xc input", libc + repeat(loop, 200, "restrict"), changedFile},
 		{"changed, 200 loops, -g", "-g -c -xc input", libc + repeat(loop, 200, "restrict"), changedFile},
+		{"changed, 300 loops newly vectorised", "-c -xc input", repeat(bytes, 300, "restrict"), changedFile},
 		{"changed, C++", "-c -xc++ input", std + names + repeat(loop, 1, "__restrict"), changedFile},
 	} {
 		if err := harness.WriteFiles(b.Scratch, map[string]string{"input": call.text}); err != nil {
